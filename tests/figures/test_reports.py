@@ -14,7 +14,7 @@ import bayeswork as bw
 from bayeswork.api.figures import figure_of
 from bayeswork.cli import main
 from bayeswork.model.questions import Show
-from bayeswork.render.report_prose import prose
+from bayeswork.render.formats import report_writer
 from tests.figures.geometry import text_faults
 from tests.figures.problems import SELECTION, drawn
 
@@ -33,6 +33,10 @@ show bars(box | red)
 > Now a red ball is drawn.
 P(box | red)
 """
+
+
+def prose(text, format):
+    return report_writer(format).prose.write(text)
 
 
 def elements(page):

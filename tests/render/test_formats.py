@@ -100,7 +100,7 @@ def test_a_label_is_text_in_html(label):
 
 def test_html_is_well_formed_and_loads_nothing():
     assert parsed(html.write(EVERYTHING)).find(".//mfrac") is not None
-    document = html.document(html.write(oversized()), "</title><script>")
+    document = html.document(oversized(), "</title><script>")
     assert not re.search(r"<script|src=|url\(|@import|https?:", document)
 
 
@@ -126,8 +126,8 @@ def test_a_label_cannot_end_or_enter_a_markdown_formula():
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles_within_its_margins_and_keeps_labels_as_text(tmp_path):
     fitting = (*(b for label in MARKUP + SCRIPTS for b in labelled(label)), *oversized())
-    source = latex.write((*fitting, Paragraph((" ".join(LABELS[-2] + LABELS[-1]),))))
-    (tmp_path / "page.tex").write_text(latex.document(source), "utf-8")
+    page = (*fitting, Paragraph((" ".join(LABELS[-2] + LABELS[-1]),)))
+    (tmp_path / "page.tex").write_text(latex.document(page, ""), "utf-8")
     command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "page.tex"]
     status = subprocess.run(command, cwd=tmp_path, capture_output=True).returncode
     log = (tmp_path / "page.log").read_text("latin-1")
@@ -151,7 +151,7 @@ def test_the_caret_stands_under_the_fault(before, after):
 
 def test_latex_tells_apart_labels_that_it_would_spell_alike():
     labels = ["赤", "吃", "Chi", "красный", "“a”"]
-    written = latex.document(latex.write(tuple(Equation(Name(label)) for label in labels)))
+    written = latex.document(tuple(Equation(Name(label)) for label in labels), "")
     spelt = re.findall(r"&\\text\{(.*)\}", written)
     assert spelt[:4] == [r"Chi\#2", r"Chi\#1", "Chi", "krasnyy"]
     assert written.isascii()

@@ -1,7 +1,8 @@
 """A problem written up: its prose, its statement, and each question with its work and a figure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -18,11 +19,9 @@ from bayeswork.figures import tikz
 from bayeswork.language.printer import print_statements
 from bayeswork.model.problem import Prose
 from bayeswork.model.questions import Question, Show
-from bayeswork.render import latex, report
 from bayeswork.render.blocks import Block, Heading, Markup, Paragraph, Verbatim
-from bayeswork.render.formats import REPORT_FORMATS, ReportFormat
+from bayeswork.render.formats import REPORT_FORMATS, report_writer
 from bayeswork.render.page import observed_paragraph, question_page
-from bayeswork.render.report_prose import prose
 
 
 def title_of(file: Path) -> str:
@@ -59,8 +58,8 @@ def report_text(
 class Figures:
     """The figures of one report, each drawn once and numbered."""
 
-    def __init__(self, format: ReportFormat, folder: str = "") -> None:
-        self.format = format
+    def __init__(self, format: str, folder: str = "") -> None:
+        self.writer = report_writer(format)
         self.files: dict[str, str] = {}
         self._folder = folder
         self._numbers: dict[Diagram, int] = {}
@@ -69,23 +68,43 @@ class Figures:
         if diagram in self._numbers:
             return Paragraph((f"See Figure {self._numbers[diagram]}.",), "remark")
         number = self._numbers[diagram] = len(self._numbers) + 1
-        figure = Figure(diagram)
-        page = figure.scene.page
-        if self.format == "html":
-            return report.html_figure(figure.to_svg(), page.width, number)
-        if self.format == "latex":
-            picture = tikz.picture(figure.scene, latex.escape)
-            return report.latex_figure(picture, page.width, page.height, number)
-        path = f"{self._folder}/figure-{number}.svg"
-        self.files[path] = figure.to_svg()
-        return report.markdown_figure(path, diagram.title, number)
+        picture = _Picture(Figure(diagram), f"{self._folder}/figure-{number}.svg", self.files)
+        return Markup(self.writer.figure(picture, number))
+
+
+@dataclass(frozen=True, slots=True)
+class _Picture:
+    """A figure that joins `files`, at `path`, if its format cannot hold it."""
+
+    figure: Figure
+    path: str
+    files: dict[str, str]
+
+    @property
+    def title(self) -> str:
+        return self.figure.diagram.title
+
+    @property
+    def size(self) -> tuple[float, float]:
+        page = self.figure.scene.page
+        return page.width, page.height
+
+    def svg(self) -> str:
+        return self.figure.to_svg()
+
+    def tikz(self, escape: Callable[[str], str]) -> str:
+        return tikz.picture(self.figure.scene, escape)
+
+    def saved_beside(self) -> str:
+        self.files[self.path] = self.svg()
+        return self.path
 
 
 def _written(
     script: Script, solver: Solver, figures: Figures, title: str, depth: Depth, style: Style
 ) -> str:
     page = (Heading((title,), level=1), *_blocks(script, solver, figures, depth, style))
-    return report.document(page, figures.format, title)
+    return figures.writer.document(page, title, "")
 
 
 def _blocks(
@@ -96,7 +115,7 @@ def _blocks(
     answers = enumerate(worked_out(solver, solutions, depth, style), 1)
     entries = list(with_observations_together(problem.outline))
     while entries and isinstance(opening := entries[0], Prose):
-        yield Markup(prose(opening.text, figures.format))
+        yield Markup(figures.writer.prose.write(opening.text))
         del entries[0]
     if statement := _statement(script):
         yield Verbatim(statement)
@@ -104,7 +123,7 @@ def _blocks(
     for entry in entries:
         match entry:
             case Prose(text):
-                yield Markup(prose(text, figures.format))
+                yield Markup(figures.writer.prose.write(text))
             case Show():
                 yield figures.block(diagram_of(reader, entry))
             case Question(ask):

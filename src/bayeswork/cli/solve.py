@@ -3,7 +3,7 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,7 +11,7 @@ from bayeswork.cli.examples import example_names
 from bayeswork.cli.failures import reported
 from bayeswork.cli.options import DEPTHS, FILE, exact_option, read_script, style_option
 from bayeswork.explain.manner import Depth, Style
-from bayeswork.render.formats import Format, document
+from bayeswork.render.formats import FORMATS, document
 
 if TYPE_CHECKING:
     from bayeswork.answers.results import Solution
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 @style_option
 @click.option(
     "--format",
-    type=click.Choice(get_args(Format), case_sensitive=False),
+    type=click.Choice(list(FORMATS.values()), case_sensitive=False),
     help="How to write the answers.  [default: text]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Write the answers as JSON.")
@@ -57,7 +57,7 @@ def command(
     asks: tuple[str, ...],
     depth: Depth | None,
     style: Style,
-    format: Format | None,
+    format: str | None,
     as_json: bool,
     plays: int | None,
     seed: int | None,
@@ -103,9 +103,7 @@ def _solutions(script: "Script", solver: "Solver", asks: tuple[str, ...]) -> "li
     return solutions + [replace(solver.solve(q), question=replace(q, place=None)) for q in asked]
 
 
-def _print(
-    solver: "Solver", answers: "list[Worked]", source: str, format: Format, title: str
-) -> None:
+def _print(solver: "Solver", answers: "list[Worked]", source: str, format: str, title: str) -> None:
     from bayeswork.api.solving import problem_page
     from bayeswork.cli.terminal import terminal_of
     from bayeswork.render.blocks import Verbatim

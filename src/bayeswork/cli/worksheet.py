@@ -2,16 +2,13 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from bayeswork.cli.options import DEPTHS, FILE, read_script, style_option
 from bayeswork.explain.manner import Depth, Style
 from bayeswork.model import limits
-
-if TYPE_CHECKING:
-    from bayeswork.api.worksheets.worksheet import Format
+from bayeswork.render.formats import REPORT_FORMATS
 
 
 @click.command("worksheet")
@@ -29,7 +26,7 @@ if TYPE_CHECKING:
 @click.option("--seed", default=1, show_default=True, help="Another seed draws other numbers.")
 @click.option(
     "--format",
-    type=click.Choice(["html", "latex", "markdown", "moodle"], case_sensitive=False),
+    type=click.Choice([*sorted(REPORT_FORMATS.values()), "moodle"], case_sensitive=False),
     default="html",
     show_default=True,
 )
@@ -44,7 +41,7 @@ def command(
     output: str,
     variants: int,
     seed: int,
-    format: "Format",
+    format: str,
     title: str | None,
     depth: Depth,
     style: Style,

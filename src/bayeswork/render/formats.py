@@ -1,36 +1,27 @@
 """The formats that a page can be written in. Each is imported only when it is asked for."""
 
-from typing import TYPE_CHECKING, Literal, TypeAlias, assert_never
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from bayeswork.render.blocks import Page
+    from bayeswork.render.report import ReportWriter
     from bayeswork.render.text import Terminal
 
-ReportFormat: TypeAlias = Literal["html", "markdown", "latex"]
-Format: TypeAlias = Literal["text", ReportFormat]
-
-REPORT_FORMATS: dict[str, ReportFormat] = {".html": "html", ".md": "markdown", ".tex": "latex"}
-FORMATS: dict[str, Format] = {".txt": "text", **REPORT_FORMATS}
+# By suffix. Each is a package here, with `document` and, in its module `report`, a `WRITER`.
+REPORT_FORMATS = {".html": "html", ".md": "markdown", ".tex": "latex"}
+FORMATS = {".txt": "text", **REPORT_FORMATS}
 
 
-def document(page: "Page", format: Format, title: str, terminal: "Terminal") -> str:
+def document(page: "Page", format: str, title: str, terminal: "Terminal") -> str:
     """The page as a whole file."""
-    match format:
-        case "text":
-            from bayeswork.render import text
+    module = import_module(f"{__package__}.{format}")
+    written: str = (
+        module.write(page, terminal) if format == "text" else module.document(page, title)
+    )
+    return written
 
-            return text.write(page, terminal)
-        case "markdown":
-            from bayeswork.render import markdown
 
-            return markdown.write(page)
-        case "latex":
-            from bayeswork.render import latex
-
-            return latex.document(latex.write(page))
-        case "html":
-            from bayeswork.render import html
-
-            return html.document(html.write(page), title)
-        case _:
-            assert_never(format)
+def report_writer(format: str) -> "ReportWriter":
+    writer: ReportWriter = import_module(f"{__package__}.{format}.report").WRITER
+    return writer

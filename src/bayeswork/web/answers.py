@@ -17,8 +17,8 @@ from bayeswork.model.problem import Prose
 from bayeswork.model.questions import Question, Show
 from bayeswork.render import html
 from bayeswork.render.blocks import Paragraph
+from bayeswork.render.html.report import WRITER
 from bayeswork.render.page import Worked, answer_page, observed_paragraph, work_page
-from bayeswork.render.report_prose import prose
 from bayeswork.web.guesses import blanks_of
 from bayeswork.web.network import network_view
 from bayeswork.web.sliders import sliders_of
@@ -56,7 +56,7 @@ def _entries(source: Source, depth: Depth, style: Style) -> Iterator[Reply]:
     for entry in with_observations_together(problem.outline):
         match entry:
             case Prose(text):
-                yield {"kind": "words", "html": prose(text, "html")}
+                yield {"kind": "words", "html": WRITER.prose.write(text)}
             # With nothing asked, this line would only push a network about as it is clicked.
             case list() if source.asked:
                 yield {"kind": "words", "html": html.write((observed_paragraph(entry),))}

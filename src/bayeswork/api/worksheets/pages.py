@@ -17,9 +17,8 @@ from bayeswork.explain.manner import Depth, Style
 from bayeswork.model.expressions import names_in
 from bayeswork.model.problem import Prose
 from bayeswork.model.questions import AskDistribution, Show
-from bayeswork.render.blocks import Block, Heading, Markup, Paragraph
+from bayeswork.render.blocks import Block, Heading, Paragraph
 from bayeswork.render.page import answer_page, work_page
-from bayeswork.render.report_prose import prose
 from bayeswork.render.worksheets.paper import Paper, wrong_answers
 from bayeswork.render.worksheets.wording import in_numbers
 
@@ -70,7 +69,7 @@ class Pages:
 
     def _text(self, item: Item) -> Sequence[Block]:
         if isinstance(item, Prose):
-            return [Markup(prose(item.text, self._paper.format))]
+            return [self._paper.prose(item.text)]
         return item.page if isinstance(item, Given) else ()
 
     def _space(self, task: Task, has_figure: bool) -> Iterator[Block]:

@@ -8,9 +8,9 @@ from bayeswork.api.worksheets.variants import Variant
 from bayeswork.explain.manner import Depth, Style
 from bayeswork.model.problem import Prose
 from bayeswork.render.blocks import Block, Markup, Paragraph
+from bayeswork.render.html.report import WRITER
 from bayeswork.render.moodle import Question
 from bayeswork.render.page import answer_page, work_page
-from bayeswork.render.report_prose import prose
 
 
 def quiz_questions(
@@ -22,7 +22,7 @@ def quiz_questions(
     for item in items:
         match item:
             case Prose(text):
-                lead.append(Markup(prose(text, "html")))
+                lead.append(Markup(WRITER.prose.write(text)))
             case Given(page):
                 given, lead = [*given, *lead, *page], []
             case Task(number, prompt, solution, gaps):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from bayeswork.api.loading import Script
 from bayeswork.api.reports import Figures
@@ -20,10 +20,8 @@ from bayeswork.model.progress import Progress, unwatched
 from bayeswork.model.spelling import spell
 from bayeswork.render import moodle
 from bayeswork.render.blocks import Block, Heading, Page
-from bayeswork.render.formats import REPORT_FORMATS, ReportFormat
+from bayeswork.render.formats import REPORT_FORMATS
 from bayeswork.render.worksheets.paper import NAME_AND_DATE, Paper
-
-Format: TypeAlias = ReportFormat | Literal["moodle"]
 
 _SUFFIXES = {format: suffix[1:] for suffix, format in REPORT_FORMATS.items()} | {"moodle": "xml"}
 
@@ -36,7 +34,7 @@ class Worksheet:
     problems: Sequence[tuple[str, Script]]
     variants: int = 1
     seed: int = 1
-    format: Format = "html"
+    format: str = "html"
     depth: Depth = "normal"
     style: Style = "standard"
 
@@ -95,7 +93,7 @@ def make(worksheet: Worksheet, progress: Progress = unwatched) -> Made:
     if worksheet.format == "moodle":
         _add_quiz(made, worksheet, numbered)
     else:
-        _add_papers(made, worksheet, Paper(worksheet.format), numbered)
+        _add_papers(made, worksheet, numbered)
     return made
 
 
@@ -123,14 +121,15 @@ def _warnings(script: Script) -> Iterator[str]:
 
 
 def _add_papers(
-    made: Made, worksheet: Worksheet, paper: Paper, sheets: Iterator[tuple[int, list[_Part]]]
+    made: Made, worksheet: Worksheet, sheets: Iterator[tuple[int, list[_Part]]]
 ) -> None:
-    title, suffix = worksheet.title, _SUFFIXES[paper.format]
+    title, format = worksheet.title, worksheet.format
+    paper, suffix = Paper(format), _SUFFIXES[format]
     texts: dict[str, str] = {}
     handouts: list[Page] = []
     for number, parts in sheets:
         name, digits = f"Variant {number}", f"{number:0{max(2, len(str(worksheet.variants)))}}"
-        blanks, figures = (Figures(paper.format, f"{k}-{digits}-figures") for k in ("sheet", "key"))
+        blanks, figures = (Figures(format, f"{k}-{digits}-figures") for k in ("sheet", "key"))
         sheet: list[Block] = [*paper.head(title, number), NAME_AND_DATE]
         key: list[Block] = [*paper.head(f"{title}: key", number)]
         for heading, variant, items in parts:

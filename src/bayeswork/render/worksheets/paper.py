@@ -1,14 +1,12 @@
 """What a sheet needs to be written on: fields, room to work, and pages that break well."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from bayeswork.explain.notation import Name, Words
 from bayeswork.explain.steps import Slip
 from bayeswork.model.numbers import Number
-from bayeswork.render import report
 from bayeswork.render.blocks import Block, Heading, Markup, Page, Paragraph
-from bayeswork.render.formats import ReportFormat
+from bayeswork.render.formats import report_writer
 from bayeswork.render.numerals import number_words
 from bayeswork.render.worksheets.gaps import Gap, Options, gap_grid
 
@@ -19,57 +17,17 @@ _BAYES_COLUMNS = ("prior", "likelihood", "product", "posterior")
 NAME_AND_DATE = Paragraph((f"Name: {_LINE * 2} Date: {_CELL}",))
 
 
-class _Marks(NamedTuple):
-    """A format's markup. `together` and `roomy` open and close; the templates take a number."""
-
-    style: str
-    together: tuple[str, str]
-    roomy: tuple[str, str]
-    room: str
-    new_page: str
-    running_head: str = ""
-
-
-_MARKS: Mapping[ReportFormat, _Marks] = {
-    "html": _Marks(
-        """
-.bayeswork section { break-inside: avoid; margin-bottom: 2em; }
-.bayeswork section h3 { font-weight: normal; }
-.bayeswork .roomy :is(th, td) { padding-top: 0.75em; }
-.bayeswork .roomy tbody tr + tr { border: none; }
-.bayeswork hr { break-after: page; border: none; }
-.bayeswork h3 math { math-style: normal; }
-@media print { .bayeswork section figure svg { width: min(100%, var(--width) * 1.2); } }
-@page { margin: 18mm; }
-""",
-        ("<section>", "</section>"),
-        ('<div class="roomy">', "</div>"),
-        '<div style="height: %dmm"></div>',
-        "<hr>",
-    ),
-    "latex": _Marks(
-        "\\pagestyle{myheadings}\n",
-        ("", r"\medskip\filbreak"),
-        (r"{\renewcommand{\arraystretch}{1.9}", "}"),
-        r"\nopagebreak\vspace*{%dmm}\nopagebreak",
-        r"\clearpage\setcounter{page}{1}",
-        r"\markright{Variant %d}",
-    ),
-    "markdown": _Marks("", ("", ""), ("", ""), '<div style="height: %dmm"></div>', "---"),
-}
-
-
 class Paper:
     """The parts of a sheet or a key that each format sets in its own way."""
 
-    def __init__(self, format: ReportFormat) -> None:
-        self.format = format
-        self._marks = _MARKS[format]
+    def __init__(self, format: str) -> None:
+        self._writer = report_writer(format)
+        self._marks = self._writer.sheet
 
     def document(self, pages: Sequence[Page], title: str) -> str:
         """Each of the pages begins on a new sheet of paper."""
         blocks = [block for page in pages for block in (Markup(self._marks.new_page), *page)]
-        return report.document(tuple(blocks[1:]), self.format, title, self._marks.style)
+        return self._writer.document(tuple(blocks[1:]), title, self._marks.style)
 
     def head(self, title: str, variant: int) -> Page:
         """The title, and the variant's number, on every page if the format can."""
@@ -79,6 +37,9 @@ class Paper:
             *running,
             Paragraph((f"Variant {variant}",), "observed"),
         )
+
+    def prose(self, text: str) -> Block:
+        return Markup(self._writer.prose.write(text))
 
     def together(self, blocks: Iterable[Block]) -> Page:
         """Blocks that no page break should part."""

@@ -115,8 +115,9 @@ def transliterated(source: str) -> str:
 _NOTATION = tex.notation(lambda name: rf"\text{{{escape(name)}}}")
 
 
-def document(body: str, preamble: str = PREAMBLE) -> str:
-    return f"{preamble}\n\\begin{{document}}\n\n{transliterated(body)}\n\\end{{document}}\n"
+def document(page: Page, title: str, preamble: str = PREAMBLE) -> str:
+    body = transliterated(write(page))
+    return f"{preamble}\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
 
 
 def write(page: Page) -> str:

@@ -52,6 +52,10 @@ def _name(name: str) -> str:
 _NOTATION = tex.notation(_name)
 
 
+def document(page: Page, title: str) -> str:
+    return write(page)
+
+
 def write(page: Page) -> str:
     return "\n\n".join(map(_block, page)) + "\n"
 
@@ -87,5 +91,11 @@ def _grid(grid: Grid) -> str:
     )
     if grid.footer:
         rows[-1] = [cell and f"**{cell}**" for cell in rows[-1]]
-    table = "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+    table = pipe_table([header, *rows])
     return f"{_block(Paragraph(grid.caption, 'rule'))}\n\n{table}" if grid.caption else table
+
+
+def pipe_table(rows: list[list[str]]) -> str:
+    """The first row is the header."""
+    ruled = (rows[0], ["---"] * len(rows[0]), *rows[1:])
+    return "\n".join(f"| {' | '.join(row)} |" for row in ruled)

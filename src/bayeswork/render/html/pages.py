@@ -77,7 +77,7 @@ _NOTATION = Notation(
 )
 
 
-def document(body: str, title: str, style: str = STYLE) -> str:
+def document(page: Page, title: str, style: str = STYLE) -> str:
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -90,7 +90,7 @@ def document(body: str, title: str, style: str = STYLE) -> str:
 </head>
 <body class="bayeswork">
 <main>
-{body}</main>
+{write(page)}</main>
 </body>
 </html>
 """

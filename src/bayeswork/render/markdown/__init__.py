@@ -1,0 +1,5 @@
+"""Markdown: `pages` writes blocks, and `report` adds prose, figures and sheets."""
+
+from bayeswork.render.markdown.pages import document, escape, write
+
+__all__ = ["document", "escape", "write"]

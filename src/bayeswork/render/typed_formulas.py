@@ -1,0 +1,44 @@
+"""Formulas that a user typed in TeX. Each function gives None for one that must stay text."""
+
+import re
+
+from math_core import LatexError, LatexToMathML
+
+_MATHML = LatexToMathML()
+# TeX is a programming language, so a formula may use only these, which do nothing but set type.
+_COMMANDS = frozenset(
+    r"""
+    alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi
+    pi rho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi
+    Omega frac dfrac tfrac binom dbinom tbinom sqrt sum prod int iint lim limits infty partial ell
+    times cdot div pm mp ast circ le leq ge geq ne neq approx sim simeq equiv propto ll gg mid nmid
+    perp parallel in notin subset subseteq supset supseteq cap cup bigcap bigcup setminus emptyset
+    varnothing complement neg lnot land lor wedge vee forall exists to gets mapsto implies iff
+    rightarrow leftarrow Rightarrow Leftarrow Leftrightarrow dots ldots cdots vdots ddots prime top
+    left right middle big Big bigg Bigg bigl bigr Bigl Bigr vert Vert lvert rvert langle rangle
+    lfloor rfloor lceil rceil bar hat tilde vec dot overline underline widehat overbrace underbrace
+    overset underset text textbf textit textrm mathrm mathbf mathit mathsf mathtt mathbb mathcal
+    boldsymbol operatorname Pr log ln exp min max sup inf arg det sin cos tan bmod pmod quad qquad
+    displaystyle begin{aligned} end{aligned} begin{cases} end{cases} begin{matrix} end{matrix}
+    begin{pmatrix} end{pmatrix} begin{bmatrix} end{bmatrix} \ { } | , ; : ! % $ & # _
+    """.split()  # noqa: SIM905 (a list of these would run to a hundred lines)
+) | {" "}
+_COMMAND = re.compile(r"\\((?:begin|end)\{\w+\}|[A-Za-z]+|.?)", re.DOTALL)
+
+
+def mathml(formula: str, display: bool) -> str | None:
+    try:
+        return _MATHML.convert_with_local_state(formula, displaystyle=display)
+    except LatexError:
+        return None
+
+
+def harmless_tex(formula: str, display: bool) -> str | None:
+    """The formula in dollars, if it is well formed and does nothing but set type."""
+    formula = " ".join(formula.split())
+    harmless = _COMMANDS.issuperset(_COMMAND.findall(formula))
+    if not harmless or re.search(r"\^\^|[%$#]", _COMMAND.sub("", formula)):
+        return None
+    if mathml(formula, display) is None:
+        return None
+    return f"$${formula}$$" if display else f"${formula}$"

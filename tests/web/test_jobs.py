@@ -81,7 +81,7 @@ def test_a_distribution_has_a_blank_for_each_value():
     ("asked", "right", "wrong"),
     [
         ("mode(x)", "b", "a"),
-        ("check P(a) = 1/2", "false", "true"),
+        ("check P(a) = 1/2", "no", "yes"),
         ("decide d by utility:\n  go: if b then 3 else 0\n  stay: 1\nbest(d)", "go", "stay"),
     ],
 )
@@ -89,6 +89,19 @@ def test_some_answers_are_chosen_from_options(asked, right, wrong):
     problem = source(f"x ~ weights(a: 1, b: 2)\n{asked}")
     verdicts = [marked(problem, 0, [guess])[0]["verdict"] for guess in (right, wrong)]
     assert verdicts == ["right", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("x ~ normal(0, 1)\ninterval(x, 95%)", ["-1.96", "1.960"], ["1.96", "1.9"]),
+        ("P(A) = 0.7\nP(B) = 2/3\nP(A and B)", ["0.37", "2/3"], ["0.36", "0.7001"]),
+        ("c ~ choice(1, 2)\nx ~ choice(1..c)\nP(x = 1 | each c)", ["1", "1/2"], ["1/2", "1"]),
+    ],
+)
+def test_ends_and_cells_are_marked_one_by_one(text, right, wrong):
+    for guesses, verdict in ((right, "right"), (wrong, "wrong")):
+        assert [mark["verdict"] for mark in marked(source(text), 0, guesses)] == [verdict] * 2
 
 
 def test_only_plain_numbers_get_sliders():

@@ -71,7 +71,7 @@ def _question(worked: Worked) -> Reply:
         "text": worked.solution.question.text,
         "steps": [html.write(work_page((step,))) for step in worked.work or ()],
         "answer": html.write(answer_page(worked)),
-        "blanks": [blank.for_page() for blank in blanks_of(worked.solution)],
+        "blanks": blanks_of(worked.solution),
     }
 
 

@@ -1,76 +1,58 @@
 """Try it first: what a learner can fill in, and whether it is right."""
 
-from dataclasses import dataclass
-
-from bayeswork.answers.decisions.results import Best
-from bayeswork.answers.results import Amount, Choice, Distribution, Solution, Truth
+from bayeswork.answers.results import Choice, Solution
 from bayeswork.api.loading import parse_problem
 from bayeswork.api.solving import slips_in
 from bayeswork.explain.slips import verdict
-from bayeswork.explain.terms import chance_under, outcome
 from bayeswork.formats.folders import Folder
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.expressions import Apply, Expr, is_constant, kind_of
-from bayeswork.model.questions import AskCheck, AskDistribution, AskMode, AskNumber, Question
+from bayeswork.model.expressions import Apply, Constant, Expr, Literal, is_constant, kind_of
+from bayeswork.model.questions import AskCheck, AskRegion, Question
 from bayeswork.render import html
 from bayeswork.render.blocks import Paragraph
-from bayeswork.render.grids import combination_text
+from bayeswork.render.worksheets.gaps import Gap, Options, gaps_in
 from bayeswork.web.source import Source
 
 _MOST_BLANKS = 12
 _A_NUMBER = "Write a fraction, decimal or percentage, such as 3/8, 0.375 or 37.5%."
 
 
-@dataclass(frozen=True, slots=True)
-class Blank:
-    """A number to find, which is `asked`; or else `options`, of which some are `right`."""
-
-    label: str
-    asked: Expr | None = None
-    options: tuple[str, ...] = ()
-    right: tuple[str, ...] = ()
-
-    def for_page(self) -> dict[str, object]:
-        return {"label": self.label, "options": self.options}
+def blanks_of(solution: Solution) -> list[dict[str, object]]:
+    return [
+        {
+            "label": gap.label or "Your answer",
+            "options": gap.right.offered if isinstance(gap.right, Options) else (),
+        }
+        for gap in _gaps(solution)
+    ]
 
 
-def blanks_of(solution: Solution) -> list[Blank]:
-    """There are none where an answer is too long, or of too open a form, to be typed in."""
-    match solution.question.ask, solution.result:
-        case AskNumber(expr), Amount():
-            return [Blank("Your answer", expr)]
-        case AskDistribution(subjects, evidence), Distribution(outcomes=outcomes):
-            return [
-                Blank(combination_text(values), chance_under([outcome(subjects, values)], evidence))
-                for values, _ in (outcomes if len(outcomes) <= _MOST_BLANKS else ())
-            ]
-        case AskMode(), Choice(values, among=among) if 1 < len(among.outcomes) <= _MOST_BLANKS:
-            options = tuple(combination_text(row) for row, _ in among.outcomes)
-            return [Blank("Your answer", None, options, tuple(map(combination_text, values)))]
-        case _, Best(verdict=found) if found.best:
-            return [Blank("Your answer", None, tuple(found.expected), found.best)]
-        case _, Truth(bool() as holds):
-            return [Blank("Your answer", None, ("true", "false"), (str(holds).lower(),))]
-    return []
+def _gaps(solution: Solution) -> tuple[Gap, ...]:
+    """A worksheet's gaps, unless they are too many. A blank takes one value, so never a set."""
+    gaps = gaps_in(solution)
+    is_set = isinstance(solution.question.ask, AskRegion) and isinstance(solution.result, Choice)
+    return () if is_set or len(gaps) > _MOST_BLANKS else gaps
 
 
 def marked(source: Source, at: int, guesses: list[str]) -> list[dict[str, object] | None]:
     """A mark for each blank of a question, or None for one that is left empty."""
     question = source.asked_at(at)
-    blanks = blanks_of(source.solver.solve(question)) if isinstance(question, Question) else []
+    gaps = _gaps(source.solver.solve(question)) if isinstance(question, Question) else ()
     return [
-        _mark(source, blank, guess.strip()) if guess.strip() else None
-        for blank, guess in zip(blanks, guesses, strict=False)
+        _mark(source, gap, guess.strip()) if guess.strip() else None
+        for gap, guess in zip(gaps, guesses, strict=False)
     ]
 
 
-def _mark(source: Source, blank: Blank, guess: str) -> dict[str, object]:
+def _mark(source: Source, gap: Gap, guess: str) -> dict[str, object]:
     """A number is judged as `check` would judge it, and a wrong one gets its slips."""
-    if blank.asked is None:
-        return {"verdict": "right" if guess in blank.right else "wrong", "html": ""}
+    if isinstance(gap.right, Options):
+        return {"verdict": "right" if guess in gap.right.right else "wrong", "html": ""}
     if (number := _number(guess)) is None:
         return {"verdict": "unread", "html": html.write((Paragraph((_A_NUMBER,)),))}
-    solution = source.solver.solve(Question(AskCheck(Apply("=", (blank.asked, number))), guess))
+    # A named number is rounded to the places of the guess, where a bare one would not be.
+    claim = Apply("=", (gap.asked or Constant(gap.label, Literal(gap.right)), number))
+    solution = source.solver.solve(Question(AskCheck(claim), guess))
     if (slips := slips_in(source.solver, solution)) is None:
         return {"verdict": "right", "html": ""}
     said = (verdict(solution, slips), *(("A likely slip: ", *s.message, ".") for s in slips))

@@ -30,10 +30,17 @@ class Infix:
 
     From loosest to tightest: `⇒`; `|`; `,`; `:` (odds); `or`; `and`; `= != < <= > >= ≈ ∝ ~ in`;
     `..`; `+ -`; `* mod`; and a space, for words that only stand side by side.
+
+    One that is `abridged` is printed with dots for its middle, but keeps every part for its value.
     """
 
     operator: str
     parts: tuple["Math", ...]
+    abridged: bool = False
+
+    @property
+    def shown(self) -> tuple["Math", ...]:
+        return (*self.parts[:2], Dots(), self.parts[-1]) if self.abridged else self.parts
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from bayeswork.explain.notation import (
     Call,
-    Dots,
     Element,
     Fenced,
     Infix,
@@ -19,6 +18,7 @@ from bayeswork.explain.notation import (
     Power,
     Prefix,
 )
+from bayeswork.explain.terms import MOST_TERMS
 from bayeswork.model.expressions import (
     TRUE,
     Aggregate,
@@ -75,9 +75,8 @@ def value_math(value: Value) -> Math:
 
 def joined(operator: str, parts: Sequence[Math], most: int | None = None) -> Math:
     """The parts with an operator between them, and dots for the middle of more than `most`."""
-    if most is not None and len(parts) > most:
-        parts = (*parts[:2], Dots(), parts[-1])
-    return parts[0] if len(parts) == 1 else Infix(operator, tuple(parts))
+    is_long = most is not None and len(parts) > most
+    return parts[0] if len(parts) == 1 else Infix(operator, tuple(parts), is_long)
 
 
 @lru_cache(maxsize=4)
@@ -155,6 +154,8 @@ class _Writer:
         match expr.operator, parts:
             case "and" | "or", _:
                 return joined(expr.operator, parts, _MOST_EVENTS)
+            case "+" | "*", _:
+                return joined(expr.operator, parts, MOST_TERMS)
             case operator, _ if operator in _INFIXES:
                 return joined(operator, parts)
             case "/", (top, bottom):

@@ -85,7 +85,7 @@ class Notation:
                 return [Piece(self.name(text), width(text))]
             case Dots():
                 return self._symbol("…")
-            case Infix(operator, parts):
+            case Infix(operator, shown=parts):
                 operands = [self._operand(operator, part, n) for n, part in enumerate(parts)]
                 return self._joined(operator, operands)
             case Prefix(operator, operand):

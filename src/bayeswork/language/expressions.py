@@ -6,27 +6,22 @@ from bayeswork.language import hints
 from bayeswork.language.lexer import END, document_of, lines_of
 from bayeswork.language.shorthands import written_out
 from bayeswork.model import limits
-from bayeswork.model.operations import COMPARISONS
-from bayeswork.model.syntax import (
+from bayeswork.model.precedence import (
     ATOM,
-    BINDING,
-    LOOSEST,
+    FORM_BINDING,
+    IF,
+    INFIX_FORMS,
     NOT,
     OR,
     RANGE,
     SIGN,
     SUM,
-    Node,
-    function_name,
-    refuse_comma_number,
-    too_deep,
 )
+from bayeswork.model.syntax import Node, function_name, refuse_comma_number, too_deep
 
 _LEAVES = frozenset({"name", "number", "label", "truth"})
 _ENDINGS = frozenset({",", ":", ")", "]", "}", END})
-_INFIX = dict.fromkeys(COMPARISONS, "comparison") | {"+": "sum", "-": "sum", "..": "range"}
-_INFIX |= dict.fromkeys(("*", "/", "mod"), "product") | {"^": "power", "'": "power", "!": "power"}
-_INFIX |= {"or": "or", "and": "and", "in": "in", "if": "if"}
+_INFIX = INFIX_FORMS | dict.fromkeys("'!", "power")
 # These join two events, and are ordinary names anywhere else.
 _JOINING_WORDS = dict.fromkeys(("OR", "Or", "U", "u"), "or")
 _JOINING_WORDS |= dict.fromkeys(("AND", "And", "n", "but"), "and")
@@ -70,7 +65,7 @@ class Reader:
         """A node that runs from the token `first` to the last one read."""
         return Node(form, parts, text, first.document, first.start, self.tokens[self.at - 1].end)
 
-    def expression(self, binding: int = LOOSEST) -> Node:
+    def expression(self, binding: int = IF) -> Node:
         """The longest expression here whose operators all bind at least as tightly as `binding`."""
         first = self.token
         if first.form in _LEAVES and self.tokens[self.at + 1].form in _ENDINGS:
@@ -79,7 +74,7 @@ class Reader:
         if self.depth > _DEEPEST:
             raise too_deep(first)
         left = self._operand()
-        while (form := self._infix()) and BINDING[form] >= binding:
+        while (form := self._infix()) and FORM_BINDING[form] >= binding:
             left = self._joined(form, first, left)
         self.depth -= 1
         return left
@@ -120,7 +115,7 @@ class Reader:
             sign = self._unwritten_times(parts) if is_unwritten else self.advance()
             if form not in ("or", "and"):
                 parts.append(sign)
-            parts.append(self.expression(BINDING[form] + 1))
+            parts.append(self.expression(FORM_BINDING[form] + 1))
         return self.node(form, first, *parts)
 
     def _unwritten_times(self, parts: list[Node]) -> Node:
@@ -300,6 +295,6 @@ def _refuse_split_numbers(items: list[Node]) -> None:
             continue
         lone = spaced_elsewhere and sum(tight[max(at - 1, 0) : at + 2]) == 1
         padded = text[comma + 1] == "0" and text[comma + 2 : comma + 3].isdecimal()
-        loose = any(BINDING.get(item.form, ATOM) < SUM for item in (left, right))
+        loose = any(FORM_BINDING.get(item.form, ATOM) < SUM for item in (left, right))
         if padded or loose or (lone and right.form != "pair"):
             refuse_comma_number(left._replace(start=comma - 1, end=comma + 2))

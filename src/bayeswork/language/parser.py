@@ -6,10 +6,9 @@ from itertools import pairwise
 from bayeswork.language.expressions import Reader
 from bayeswork.language.lexer import BRACKETS, END, Line, document_of, lines_of
 from bayeswork.model import limits
+from bayeswork.model.precedence import OR, RANGE
 from bayeswork.model.syntax import (
     COMMANDS,
-    OR,
-    RANGE,
     Keyword,
     Node,
     Statement,

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
@@ -21,12 +22,6 @@ from bayeswork.model.numbers import (
 )
 from bayeswork.model.values import BLANK, Value, value_text
 
-COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
-CONNECTIVES = frozenset({"and", "or", "not"})
-TRUTH_VALUED = COMPARISONS | CONNECTIVES | {"in", "between", "blank"}
-# These take any number of operands, and can be worked out two at a time.
-ASSOCIATIVE = frozenset({"and", "or", "+", "*", "min", "max"})
-
 _MOST_BITS = limits.NUMBER_DIGITS * 10 // 3
 EXACT_BITS = limits.EXACT_DIGITS * 10 // 3
 _FEW_TERMS = 16
@@ -41,7 +36,7 @@ def operate(name: str, *values: Value) -> Value:
     if BLANK in values and _needs_numbers(name, values):
         raise _blank_cell()
     try:
-        return _OPERATIONS[name](*values)
+        return OPERATIONS[name].exact(*values)
     except ZeroDivisionError:
         raise _undefined("this divides by 0") from None
     except (ArithmeticError, ValueError):
@@ -212,34 +207,51 @@ def _modulo(number: Number, divisor: Number) -> Number:
     return simplest(number - divisor * _floor(ratio(number, divisor)))
 
 
-_OPERATIONS: dict[str, Callable[..., Value]] = {
-    "+": _sum,
-    "-": lambda left, right: _bounded(left - right),
-    "*": _product,
-    "/": lambda top, bottom: _bounded(ratio(top, bottom)),
-    "mod": _modulo,
-    "^": power,
-    "neg": operator.neg,
-    "abs": abs,
-    "min": lambda *numbers: as_number(min(numbers)),
-    "max": lambda *numbers: as_number(max(numbers)),
-    "floor": _floor,
-    "sqrt": sqrt,
-    "exp": exp,
-    "log": log,
-    "factorial": _factorial,
-    "C": _choose,
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "in": lambda value, *members: value in members,
-    "between": lambda value, low, high: low <= value <= high,
-    "blank": lambda value: value == BLANK,
-    "and": lambda *events: all(events),
-    "or": lambda *events: any(events),
-    "not": operator.not_,
-    "if": lambda condition, then, otherwise: then if condition else otherwise,
+class Operation(NamedTuple):
+    """An operator or function: what it does to exact values, and NumPy's name for it on floats.
+
+    One with `parameters` is a function, which a problem calls by its name or by its `other_names`.
+    """
+
+    exact: Callable[..., Value]
+    ufunc: str = ""
+    parameters: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+
+
+OPERATIONS = {
+    "+": Operation(_sum, "add"),
+    "-": Operation(lambda left, right: _bounded(left - right), "subtract"),
+    "*": Operation(_product, "multiply"),
+    "/": Operation(lambda top, bottom: _bounded(ratio(top, bottom)), "divide"),
+    "mod": Operation(_modulo, "mod"),
+    "^": Operation(power, "power"),
+    "neg": Operation(operator.neg, "negative"),
+    "min": Operation(lambda *numbers: as_number(min(numbers)), "minimum"),
+    "max": Operation(lambda *numbers: as_number(max(numbers)), "maximum"),
+    "C": Operation(_choose, "", ("n", "k"), ("choose", "comb", "ncr")),
+    "abs": Operation(abs, "abs", ("x",)),
+    "floor": Operation(_floor, "floor", ("x",)),
+    "sqrt": Operation(sqrt, "sqrt", ("x",)),
+    "exp": Operation(exp, "exp", ("x",)),
+    "log": Operation(log, "log", ("x",), ("ln",)),
+    "factorial": Operation(_factorial, "", ("x",)),
+    "=": Operation(operator.eq, "equal"),
+    "!=": Operation(operator.ne, "not_equal"),
+    "<": Operation(operator.lt, "less"),
+    "<=": Operation(operator.le, "less_equal"),
+    ">": Operation(operator.gt, "greater"),
+    ">=": Operation(operator.ge, "greater_equal"),
+    "in": Operation(lambda value, *members: value in members),
+    "between": Operation(lambda value, low, high: low <= value <= high),
+    "blank": Operation(lambda value: value == BLANK),
+    "and": Operation(lambda *events: all(events)),
+    "or": Operation(lambda *events: any(events)),
+    "not": Operation(operator.not_),
+    "if": Operation(lambda condition, then, otherwise: then if condition else otherwise),
 }
+COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+CONNECTIVES = frozenset({"and", "or", "not"})
+TRUTH_VALUED = COMPARISONS | CONNECTIVES | {"in", "between", "blank"}
+# These take any number of operands, and can be worked out two at a time.
+ASSOCIATIVE = frozenset({"and", "or", "+", "*", "min", "max"})

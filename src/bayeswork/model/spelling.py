@@ -16,19 +16,8 @@ from bayeswork.model.expressions import (
     Measure,
     Ref,
 )
-from bayeswork.model.operations import COMPARISONS
-from bayeswork.model.syntax import (
-    ATOM,
-    BINDING,
-    LOOSEST,
-    OR,
-    RANGE,
-    RESERVED,
-    SIGN,
-    SUM,
-    Node,
-    chain,
-)
+from bayeswork.model.precedence import ATOM, FORM_BINDING, IF, INFIX_FORMS, OR, RANGE, SIGN, SUM
+from bayeswork.model.syntax import RESERVED, Node, chain
 from bayeswork.model.values import Value, value_text
 
 # Indices that the user did not name begin with this, which no typed name can.
@@ -40,8 +29,7 @@ _PLAIN_FORMS |= {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 # Python counts superscripts and fractions as letters, and the vowel signs of India as none.
 _NO_LETTERS = "²³¹⁰-⁹ᶜ¼-¾⅐-⅞"
 WORD = rf"[^\W\d{_NO_LETTERS}](?:[^\W{_NO_LETTERS}]+|[\u0300-\u036f\u0900-\u0eff])*+"
-_CHAINS = dict.fromkeys(COMPARISONS, "comparison") | {"+": "sum", "-": "sum"}
-_CHAINS |= {"*": "product", "/": "product", "mod": "product"}
+_CHAINS = ("comparison", "sum", "product")
 
 
 def plain_form(word: str) -> str:
@@ -86,9 +74,9 @@ def spell(expr: Expr) -> str:
     return write(_node(expr, {}))
 
 
-def write(node: Node, binding: int = LOOSEST) -> str:
+def write(node: Node, binding: int = IF) -> str:
     """A tree as text, in brackets if it holds together less tightly than `binding`."""
-    own = BINDING.get(node.form, ATOM)
+    own = FORM_BINDING.get(node.form, ATOM)
     text = _written(node, own)
     return f"({text})" if own < binding else text
 
@@ -103,12 +91,12 @@ def _written(node: Node, own: int) -> str:
             return _leaf(node)
         case "or" | "and" | "in" | "within", parts:
             return f" {node.form} ".join(write(part, own + 1) for part in parts)
-        case "comparison" | "sum" | "product", (first, *others):
+        case form, (first, *others) if form in _CHAINS:
             steps = zip(others[::2], others[1::2], strict=True)
             rest = "".join(f" {sign.form} {write(part, own + 1)}" for sign, part in steps)
             return write(first, own + (node.form == "comparison")) + rest
         case "not" | "each", (part,):
-            return f"{node.form} {write(part, RANGE if node.form == 'not' else LOOSEST)}"
+            return f"{node.form} {write(part, RANGE if node.form == 'not' else IF)}"
         case "neg", (part,):
             return f"-{write(part, SIGN + 1)}"
         case "power", (base, exponent):
@@ -213,9 +201,9 @@ def _shifted(end: Expr, shift: list[Expr]) -> Expr:
 
 def _operation(operator: str, operands: list[Node]) -> Node:
     match operator, operands:
-        case _, [first, *others] if operator in _CHAINS:
+        case _, [first, *others] if INFIX_FORMS.get(operator) in _CHAINS:
             signed = (node for operand in others for node in (Node(operator), operand))
-            return Node(_CHAINS[operator], (first, *signed))
+            return Node(INFIX_FORMS[operator], (first, *signed))
         case "in", [subject, *members]:
             return Node("in", (subject, Node("set", tuple(members))))
         case "between", [subject, *ends]:

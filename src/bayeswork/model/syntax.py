@@ -25,6 +25,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError, ErrorKind, Place
+from bayeswork.model.operations import OPERATIONS
+from bayeswork.model.precedence import SUM as SUM
 
 RESERVED = frozenset(
     {"and", "or", "not", "if", "then", "else", "in", "given", "each", "mod", "true", "false"}
@@ -34,24 +36,6 @@ RESERVED = frozenset(
 COMMANDS = frozenset(
     {"observe", "assume", "check", "decide", "show", "vary", "require", "cases", "network"}
 )
-
-# How tightly each form holds its parts, from the loosest.
-LOOSEST, OR, AND, NOT, COMPARISON, RANGE, SUM, PRODUCT, SIGN, POWER, ATOM = range(11)
-BINDING = {
-    "if": LOOSEST,
-    "or": OR,
-    "and": AND,
-    "not": NOT,
-    "comparison": COMPARISON,
-    "in": COMPARISON,
-    "within": COMPARISON,
-    "replacement": COMPARISON,
-    "range": RANGE,
-    "sum": SUM,
-    "product": PRODUCT,
-    "neg": SIGN,
-    "power": POWER,
-}
 
 
 class Document:
@@ -140,12 +124,23 @@ def is_square(node: Node) -> bool:
     return node.form == "power" and node.parts[1][:3] == ("number", (), "2")
 
 
+def denied(node: Node) -> Node | None:
+    """The name that a word denies, as `T-` does `T+` and `non-smoker` does `smoker`.
+
+    A name in backticks is taken as it stands.
+    """
+    word = node.text
+    if node.form != "name" or not node.document or node.document.text[node.start] == "`":
+        return None
+    if word.endswith("-"):
+        return node._replace(text=f"{word[:-1]}+")
+    return node._replace(text=word[4:]) if word.startswith("non-") else None
+
+
 _OTHER_NAMES = {
     "P": "p pr prob",
     "Var": "V var variance",
     "SD": "sd std stdev",
-    "C": "choose comb ncr",
-    "log": "ln",
     "exclusive": "disjoint mutually_exclusive",
     "bernoulli": "ber bern",
     "binomial": "B bin binom",
@@ -155,6 +150,7 @@ _OTHER_NAMES = {
     "normal": "norm gaussian",
 }
 _FUNCTIONS = {word: name for name, words in _OTHER_NAMES.items() for word in words.split()}
+_FUNCTIONS |= {word: name for name, declared in OPERATIONS.items() for word in declared.other_names}
 
 
 def function_name(word: str) -> str:

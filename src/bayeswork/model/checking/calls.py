@@ -7,10 +7,10 @@ from bayeswork.model.checking.scope import Scope, closest
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import AggregateName, MeasureName
 from bayeswork.model.laws import FAMILIES
+from bayeswork.model.operations import OPERATIONS
 from bayeswork.model.syntax import Node, refuse_comma_number
 
-FUNCTIONS: dict[str, tuple[str, ...]] = {"C": ("n", "k")}
-FUNCTIONS |= dict.fromkeys(("abs", "floor", "sqrt", "exp", "log", "factorial"), ("x",))
+FUNCTIONS = {name: found.parameters for name, found in OPERATIONS.items() if found.parameters}
 LAWS = frozenset({*FAMILIES, "choice", "urn", "weights", "density"})
 MEASURES: dict[str, MeasureName] = {name: name for name in get_args(MeasureName)}
 # Questions whose answer is not a number.

@@ -1,5 +1,6 @@
 """Tables as people save them give the clean table's answer, or a message that names the cause."""
 
+import re
 from fractions import Fraction as F
 
 import pytest
@@ -154,3 +155,92 @@ def test_a_folder_can_be_confined_or_denied(tmp_path):
             parse_problem(f'cases "{name}"', Folder(inner, confined=True))
     with pytest.raises(bw.BayesworkError, match="cannot be read"):
         parse_problem('cases "t.csv"', Folder(None))
+
+
+@pytest.mark.parametrize("saved", [str.upper, str.title, str.lower])
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("E(dose | cured, town = Bern)", F(5, 4)),
+        ("P(dose = 2 or 1.5 = dose)", F(1, 2)),
+        ('P(Zürich or cured = "No")', F(1, 2)),
+        ("P(Bern = town | cured in {Yes})", F(2, 3)),
+        ("given_dose = if cured then dose else 0\nE(given_dose)", F(3, 4)),
+        ("place = town\nP(place = town)", 1),
+        ("hit ~ given cured:\n    Yes: bernoulli(1/3)\n    No: false\nP(hit)", F(1, 4)),
+        ("hit ~ given dose > 1:\n    true: bernoulli(dose / 2)\n    else: false\nP(hit)", F(7, 16)),
+    ],
+)
+def test_a_table_may_be_in_any_letter_case(answer, saved, question, value):
+    assert answer(saved(CLEAN), f'cases "t.csv"\n{question}') == value
+
+
+def test_the_problems_own_words_are_not_taken_for_columns(answer):
+    text = 'cases "t.csv"\nlevel = if High > 5 then high else low\nP(level = high)'
+    assert answer("High,Low\n9,1\n4,2\n3,1\n", text) == F(1, 3)
+
+
+@pytest.mark.parametrize("question", ["P(dose > 1)", "P(gene = aA)", "P(aA)"])
+def test_a_word_that_fits_two_spellings_is_refused(answer, question):
+    with pytest.raises(bw.BayesworkError, match="did you mean"):
+        answer("Dose,DOSE,gene\n1,2,AA\n3,4,Aa\n", f'cases "t.csv"\n{question}')
+
+
+@pytest.mark.parametrize(
+    "junk", ["{}\u200b", "\ufeff{}", "{}\xa0", "\u200e{}", "{}\0", '{}"', "'{}", "“{}”", "'{}'"]
+)
+def test_junk_round_a_cell_is_passed_over(answer, junk):
+    row = ",".join(map(junk.format, ("Bern", "2", "Yes")))
+    assert answer(CLEAN.replace("Bern,2,Yes", row).replace("dose", junk.format("dose"))) == F(5, 4)
+
+
+@pytest.mark.parametrize("mark", ["*", " †", "¹", "[1]", "?"])
+@pytest.mark.parametrize("cell", ["Bern", "0.5"])
+def test_a_marked_cell_is_refused_where_its_column_is_used(answer, cell, mark):
+    table = CLEAN.replace(cell, cell + mark, 1)
+    for question in ("P(town = Bern, dose = 0.5)", "P(Bern, dose > 1)"):
+        with pytest.raises(bw.BayesworkError, match=re.escape(f'"{cell}{mark}"')):
+            answer(table, f'cases "t.csv"\n{question}')
+    assert answer(table, 'cases "t.csv"\nP(cured)') == F(3, 4)
+
+
+@pytest.mark.parametrize(("one", "other"), [("A", "A*"), ("O", "O+"), ("1", "1A"), ("A", "a")])
+def test_labels_that_only_look_marked_stay_apart(answer, one, other):
+    assert answer(f"x\n{one}\n{other}\n{other}\n", f'cases "t.csv"\nP(x = "{one}")') == F(1, 3)
+
+
+@pytest.mark.parametrize("gap", ["NA", "n/a", "-", "–", ".", "NaN", "#N/A", "#NULL!"])
+def test_a_word_for_missing_among_numbers_is_blank(answer, gap):
+    table = f"{CLEAN}Bern,{gap},Yes\n"
+    assert answer(table, 'cases "t.csv"\nE(dose | dose != blank)') == F(9, 8)
+    assert answer(table, f'cases "t.csv"\nP(dose = "{gap}")') == F(1, 5)
+    with pytest.raises(bw.BayesworkError, match="blank"):
+        answer(table)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ('"$1,250.50"', "-$0.50"),
+        (" $ 1250.50 ", "($0.50)"),
+        ('"1.250,50 €"', '"-0,50 €"'),
+        ("CHF 1'250.50", "CHF -0.50"),
+        ('"£1,250"', "£0"),
+        ('"125,050%"', "-50.0%"),
+    ],
+)
+def test_money_and_percentages_are_numbers(answer, cells):
+    assert answer("x,y\n{},a\n{},b\n".format(*cells), 'cases "t.csv"\nE(x)') == 625
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [("$5 €6 $7", "labels"), ("5% 6 7%", "lost its %"), ("5 lost 7", "lost among its numbers")],
+)
+def test_numbers_that_do_not_go_together_are_refused(answer, cells, words):
+    with pytest.raises(bw.BayesworkError, match=words):
+        answer("\n".join(["x", *cells.split()]), 'cases "t.csv"\nE(x)')
+
+
+def test_a_doubtful_column_does_no_harm_until_it_is_used(answer):
+    assert answer('x,y,y,z\n"1,250",1,2,3\n7,1,2,5\n', 'cases "t.csv"\nE(z)') == 4

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from bayeswork.formats.remarks import only_cases
 from bayeswork.formats.texts import unreadable
-from bayeswork.model.checking.cells import Row, Table, decimal_mark_in, tidy
+from bayeswork.model.checking.amounts import decimal_mark_in
+from bayeswork.model.checking.cells import Row, Table, tidy
 from bayeswork.model.errors import BayesworkError
 
 _WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
@@ -40,7 +41,7 @@ def open_table(path: Path, wanted: Collection[str] = ()) -> Iterator[Table]:
             raise BayesworkError("file", f"{path.name} is empty", mend="give it a header and rows")
         at = _header_at([cells for _, cells in sample], wanted)
         header, sample = sample[at][1], sample[at + 1 :]
-        columns = tuple(" ".join(cell.split()) for cell in header[: _extent(header)])
+        columns = tuple(map(tidy, header[: _extent(header)]))
         cases = only_cases(path.name, header, sample, chain(sample, filled))
         seen = (cell for _, cells in sample for cell in cells)
         mark = "," if delimiter == ";" else decimal_mark_in(seen)

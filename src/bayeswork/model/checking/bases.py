@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from bayeswork.model.bases import Cases
-from bayeswork.model.checking.cells import Row, Table, label_for, numbers_in, spellings, tidy
-from bayeswork.model.checking.scope import Scope, listing, suggestion
+from bayeswork.model.checking.cells import Row, Table, label_for, tidy
+from bayeswork.model.checking.columns import Column, read_column
+from bayeswork.model.checking.scope import Scope, suggestion
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.laws import FromBase
 from bayeswork.model.numbers import Exact
+from bayeswork.model.numerals import number_in
 from bayeswork.model.problem import Variable
 from bayeswork.model.syntax import Node, Statement
 from bayeswork.model.values import BLANK, Value
@@ -44,7 +46,7 @@ def add_base(scope: Scope, statement: Statement, files: Files) -> None:
 
 
 def column_at(table: Table, file: Node, column: Node) -> int:
-    name = label_for(column.text, table.columns)
+    name = label_for(column.text, dict.fromkeys(table.columns))
     if name is None or column.parts:
         mend = suggestion(column.text, table.columns, "columns")
         raise column.error("name", f'{file.text} has no column "{column.text}"', mend)
@@ -65,7 +67,7 @@ def rows_of(table: Table, file: Node) -> list[Row]:
     for row, cells in rows:
         if len(cells) > len(table.columns):
             cause = f"row {row} of {file.text} has more cells than the header"
-            raise file.error("file", cause, "put quotes round a cell that holds a comma")
+            raise file.error("file", cause, "name each column, and quote a cell that holds a comma")
     return rows
 
 
@@ -80,49 +82,39 @@ def _warn_of_note(scope: Scope, file: Node, rows: Sequence[Row]) -> None:
 def _add_cases(scope: Scope, file: Node, weight: Node | None, files: Files) -> None:
     unweighted = weight is None or (weight.form, weight.text) == ("number", "1")
     table = files.table(file.text, [] if weight is None or unweighted else [weight.text])
-    table = table._replace(columns=tuple(map(tidy, table.columns)))
     typed = rows_of(table, file)
     _warn_of_note(scope, file, typed)
-    tally = Counter(tuple(cells) for _, cells in typed)
-    readings = {
-        at: _column(scope, table, at, tally) for at, name in enumerate(table.columns) if name
-    }
-    weight_at = None if weight is None or unweighted else column_at(table, file, weight)
-    if weight is None:
-        _refuse_counts(file, table, tally, readings)
-    counts = {} if weight_at is None else _counts(file, readings.pop(weight_at))
+    # A column with no name, such as the row numbers of R or pandas, is left out.
+    places = {name: table.columns.index(name) for name in table.columns if name}
+    tally = Counter(tuple(map(cells.__getitem__, places.values())) for _, cells in typed)
+    columns = {name: _column(file, table, name, tally, at) for at, name in enumerate(places)}
+    weighing = "" if weight is None or unweighted else table.columns[column_at(table, file, weight)]
+    if weight is None and max(tally.values()) == 1:
+        _refuse_counts(file, columns)
+    weights = _weights(file, columns[weighing]) if weighing else {}
     rows: dict[tuple[Value, ...], Exact] = {}
     for cells, times in tally.items():
-        row = tuple(reading[cells[at]] for at, reading in readings.items())
-        rows[row] = rows.get(row, 0) + times * (
-            1 if weight_at is None else counts[cells[weight_at]]
-        )
-    for at, reading in readings.items():
-        if table.columns[at] in scope:
-            raise _repeated_column(file, table.columns[at])
-        scope.add(_variable(table.columns[at], reading, file))
-    scope.base = Cases(tuple(scope.variables), tuple(rows.items()), file.text)
+        cell = dict(zip(columns, cells, strict=True))
+        share = weights[cell.pop(weighing)] if weighing else 1
+        row = tuple([columns[name].values[text] for name, text in cell.items()])
+        rows[row] = rows.get(row, 0) + times * share
+    columns.pop(weighing, None)
+    for name, column in columns.items():
+        scope.add(_variable(name, column.values, file))
+    scope.columns = columns
+    scope.warnings += [column.warning for column in columns.values() if column.warning]
+    scope.base = Cases(tuple(columns), tuple(rows.items()), file.text)
 
 
 def _column(
-    scope: Scope, table: Table, at: int, tally: Mapping[tuple[str, ...], int]
-) -> dict[str, Value]:
-    """The value of each cell of a column: a number if all of them are, and otherwise a label."""
+    file: Node, table: Table, name: str, tally: Mapping[tuple[str, ...], int], at: int
+) -> Column:
     counts: Counter[str] = Counter()
     for cells, times in tally.items():
         counts[cells[at]] += times
-    filled = [cell for cell in counts if cell.strip()]
-    numbers = numbers_in(filled, table.decimal_mark)
-    if filled and len(numbers) == len(filled):
-        return {cell: numbers.get(cell, BLANK) for cell in counts}
-    name, labels = table.columns[at], spellings(counts)
-    if len(numbers) > len(filled) * 3 // 4:
-        stray = listing(tidy(cell) for cell in filled if cell not in numbers)
-        scope.warnings.append(f"the column {name} holds {stray}, so its numbers are read as labels")
-    if merged := [cell for cell, label in labels.items() if label != tidy(cell)]:
-        said = f'"{tidy(merged[0])}" is read as "{labels[merged[0]]}"'
-        scope.warnings.append(f"in the column {name} letter case is ignored: {said}")
-    return {cell: label or BLANK for cell, label in labels.items()}
+    column = read_column(name, counts, table.decimal_mark)
+    is_twice = table.columns.count(name) > 1
+    return column._replace(flaw=_repeated_column(file, name)) if is_twice else column
 
 
 def _variable(name: str, reading: Mapping[str, Value], file: Node) -> Variable:
@@ -134,32 +126,27 @@ def _variable(name: str, reading: Mapping[str, Value], file: Node) -> Variable:
     return Variable(name, "number", FromBase(), (*numbers, *blanks), place=file.place)
 
 
-def _counts(file: Node, reading: Mapping[str, Value]) -> dict[str, Exact]:
-    counts = _numbers(reading)
-    if stray := [cell for cell in reading if cell not in counts or counts[cell] < 0]:
-        cell = next((cell for cell in stray if not numbers_in([cell])), stray[0])
-        cause = f'a weight in {file.text} is "{cell}"' if cell.strip() else "a weight is blank"
+def _weights(file: Node, column: Column) -> dict[str, Exact]:
+    if column.flaw:
+        raise column.flaw
+    weights = _numbers(column)
+    if stray := [cell for cell in column.values if cell not in weights or weights[cell] < 0]:
+        cell = next((cell for cell in stray if number_in(tidy(cell)) is None), stray[0])
+        cause = f'a weight in {file.text} is "{cell}"' if tidy(cell) else "a weight is blank"
         raise file.error("file", cause, "each must be a number, 0 or more")
-    if not any(counts.values()):
+    if not any(weights.values()):
         raise file.error("model", f"every weight in {file.text} is 0", "give some row a weight")
-    return counts
+    return weights
 
 
-def _numbers(reading: Mapping[str, Value]) -> dict[str, Exact]:
-    return {cell: value for cell, value in reading.items() if isinstance(value, Exact)}
+def _numbers(column: Column) -> dict[str, Exact]:
+    return {cell: value for cell, value in column.values.items() if isinstance(value, Exact)}
 
 
-def _refuse_counts(
-    file: Node,
-    table: Table,
-    tally: Counter[tuple[str, ...]],
-    readings: Mapping[int, Mapping[str, Value]],
-) -> None:
-    """Refuse what looks like a table of counts: distinct rows, and a column named like a count."""
-    for at, reading in readings.items():
-        name = table.columns[at]
-        if re.fullmatch(_NAMED_LIKE_COUNT, name.casefold()) and _numbers(reading):
-            if max(tally.values()) == 1:
-                mend = f'add weight "{name}" if it is, or weight 1 if each row is one case'
-                raise file.error("model", f"{file.text} looks like a table of counts", mend)
-            return
+def _refuse_counts(file: Node, columns: Mapping[str, Column]) -> None:
+    """Refuse a table of distinct rows that has a column named like a count."""
+    for name, column in columns.items():
+        is_numeric = column.flaw or column.strays or _numbers(column)
+        if re.fullmatch(_NAMED_LIKE_COUNT, name.casefold()) and is_numeric:
+            mend = f'add weight "{name}" if it is, or weight 1 if each row is one case'
+            raise file.error("model", f"{file.text} looks like a table of counts", mend)

@@ -1,18 +1,26 @@
-"""What was typed, in a problem or in the cells of a table, read as labels or numbers."""
+"""What was typed, in a problem or in the cells of a table, read as labels."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
-from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Exact
 from bayeswork.model.numerals import number_in
 from bayeswork.model.spelling import plain_form
 
 # A row's number in the file, and its cells as typed.
 Row: TypeAlias = tuple[int, list[str]]
-# A mark that has other than three digits after it, or 0 before it, is not between thousands.
-_PLAIN_DECIMAL = re.compile(r"[-+−]?(?:0?(?=[.,])|\d++(?![.,]\d{3}$))([.,])\d+")
+
+# Joiners count as unseen only at the ends, since they shape Persian words and emoji.
+_UNSEEN = re.compile(
+    "\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+)
+_PADDING = " \u200c\u200d"
+_QUOTED = re.compile("""["“„«]([^"“”„«»]+)["“”»]|['‘]([^'‘’]+)['’]""")
+_PLAIN_SIGNS = str.maketrans("‘’ʼ“”„‐‑–—−", "'''\"\"\"-----")
+# Excel marks text with an apostrophe in front. One behind may be a prime, as in A'.
+_STRAY = re.compile(r"""^["']+|"+$|(?<=[^\W\d_])[.,;]$""")
+_DECIMAL_COMMA = re.compile(r"^([-+]?\d+),(?!\d{3}$)(\d+)$")
 
 
 class Table(NamedTuple):
@@ -24,8 +32,32 @@ class Table(NamedTuple):
 
 
 def tidy(cell: str) -> str:
-    """A cell without padding, and with one spelling of spaces and accents."""
-    return " ".join(plain_form(cell).split())
+    """A cell without padding, quotes or unseen characters, and with one spelling of accents.
+
+    >>> tidy(" “high\u00a0risk”\u200b")
+    'high risk'
+    """
+    if cell.isascii() and cell.isalnum():
+        return cell
+    text = " ".join(plain_form(_UNSEEN.sub("", cell)).split()).strip(_PADDING)
+    quoted = _QUOTED.fullmatch(text)
+    return (quoted[1] or quoted[2]).strip() if quoted else text
+
+
+def unpunctuated(cell: str) -> str:
+    """A tidy cell with plain dashes and apostrophes, and no stray quote or full stop.
+
+    >>> unpunctuated('18–24"'), unpunctuated("Don’t know.")
+    ('18-24', "Don't know")
+    """
+    if (text := tidy(cell)).isalnum() and text.isascii():
+        return text
+    return _STRAY.sub("", text.translate(_PLAIN_SIGNS)).strip() or text
+
+
+def folded(cell: str) -> str:
+    """What two spellings of one label have in common."""
+    return unpunctuated(cell).casefold()
 
 
 def typed_label(word: str, labels: Collection[str]) -> str | None:
@@ -43,15 +75,17 @@ def typed_label(word: str, labels: Collection[str]) -> str | None:
 
 
 def label_for(cell: str, labels: Collection[str]) -> str | None:
-    """The label that a cell holds, in whatever letter case, if only one can be meant.
+    """The label that a cell holds, however it was typed, if only one can be meant.
 
     >>> label_for(" yes", ["Yes", "No"]), label_for("aA", ["AA", "Aa", "aa"])
     ('Yes', None)
     """
     if (typed := typed_label(cell, labels)) is not None:
         return typed
-    folded = tidy(cell).casefold()
-    return _only([label for label in labels if tidy(label).casefold() == folded])
+    plain = folded(cell)
+    if alike := [label for label in labels if folded(label) == plain]:
+        return _only(alike)
+    return typed_label(_DECIMAL_COMMA.sub(r"\1.\2", plain), labels)
 
 
 def _only(labels: list[str]) -> str | None:
@@ -61,7 +95,7 @@ def _only(labels: list[str]) -> str | None:
 def spellings(counts: Mapping[str, int]) -> dict[str, str]:
     """The label for each cell of a column, given how often each occurs.
 
-    Cells that differ only in letter case take their commonest spelling, unless the case is what
+    Cells that are spellings of one label take the commonest. Letter case is kept where it is what
     tells the column's values apart.
 
     >>> spellings({"Yes": 5, "yes ": 1, "No": 2})
@@ -69,61 +103,21 @@ def spellings(counts: Mapping[str, int]) -> dict[str, str]:
     >>> spellings({"AA": 1, "Aa": 2, "aa": 1})
     {'AA': 'AA', 'Aa': 'Aa', 'aa': 'aa'}
     """
-    labels = {cell: tidy(cell) for cell in counts}
+    keys = {cell: unpunctuated(cell) for cell in counts}
+    if not _case_matters({*keys.values()} - {""}):
+        keys = {cell: key.casefold() for cell, key in keys.items()}
     groups: dict[str, dict[str, int]] = {}
-    for cell, label in labels.items():
-        group = groups.setdefault(label.casefold(), {})
+    for cell, key in keys.items():
+        group, label = groups.setdefault(key, {}), tidy(cell)
         group[label] = group.get(label, 0) + counts[cell]
-    commonest = {folded: max(group, key=group.__getitem__) for folded, group in groups.items()}
-    if len(groups.keys() - {""}) == 1 or any(map(_case_matters, groups.values())):
-        return labels
-    return {cell: commonest[label.casefold()] for cell, label in labels.items()}
+    commonest = {key: max(group, key=group.__getitem__) for key, group in groups.items()}
+    return {cell: commonest[key] for cell, key in keys.items()}
 
 
-def _case_matters(group: Collection[str]) -> bool:
-    """Whether the spellings look like genotypes: `AA` and `Aa`, or `AaBb` and `AaBB`."""
-    word = next(iter(group)).casefold()
-    return len(group) > 1 and word.isalpha() and word[::2] == word[1::2]
-
-
-def decimal_mark_in(cells: Iterable[str]) -> str:
-    """The decimal mark, if the cells leave no doubt of it.
-
-    >>> decimal_mark_in(["1,200", "0.5"]), decimal_mark_in(["1,200", "7"])
-    ('.', '')
-    """
-    marks = {found[1] for cell in cells if (found := _PLAIN_DECIMAL.fullmatch(cell.strip()))}
-    return marks.pop() if len(marks) == 1 else ""
-
-
-def numbers_in(cells: Collection[str], decimal_mark: str = "") -> dict[str, Exact]:
-    """The number in each cell that holds one, with the decimal mark that the column uses.
-
-    >>> numbers_in(["0,5", "1.200", "?"], ",")
-    {'0,5': Fraction(1, 2), '1.200': 1200}
-    """
-    by_point = _read_with(cells, ".", ",")
-    if decimal_mark != "," and not any("," in cell for cell in cells):
-        return by_point
-    by_comma = _read_with(cells, ",", ".")
-    if by_point == by_comma or len(by_point) != len(by_comma):
-        return max(by_point, by_comma, key=len)
-    doubtful = next(cell for cell in cells if by_point.get(cell) != by_comma.get(cell))
-    if decimal_mark and "," in doubtful:
-        return by_comma if decimal_mark == "," else by_point
-    cause = f'the mark in "{doubtful}" could come before decimals or between thousands'
-    mend = "save the table with commas between cells, decimal points and no marks for thousands"
-    raise BayesworkError("file", cause, mend=mend)
-
-
-def _read_with(cells: Iterable[str], point: str, separator: str) -> dict[str, Exact]:
-    mark = f"[{separator} '’]"
-    grouped = re.compile(rf"[-+−]?[1-9]\d{{0,2}}({mark}\d{{3}})+([{point}]\d*)?")
-    found = {}
-    for cell in cells:
-        text = tidy(cell)
-        if grouped.fullmatch(text):
-            text = re.sub(mark, "", text)
-        if separator not in text and (number := number_in(text.replace(point, "."))) is not None:
-            found[cell] = number
-    return found
+def _case_matters(labels: Collection[str]) -> bool:
+    """Whether the labels look like alleles, `A` and `a`, or genotypes: `AaBb` and `AaBB`."""
+    words = Counter(label.casefold() for label in labels)
+    return any(
+        count > 1 and word.isalpha() and (word[::2] == word[1::2] or len(word) == len(words) == 1)
+        for word, count in words.items()
+    )

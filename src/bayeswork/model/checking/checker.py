@@ -5,6 +5,7 @@ from copy import copy
 from typing import TypeVar
 
 from bayeswork.model.checking import arithmetic, calls, comparisons, measures, repeats, sorts
+from bayeswork.model.checking.cells import label_for
 from bayeswork.model.checking.depth import LONGEST_CHAIN
 from bayeswork.model.checking.scope import BUILT_IN, TRUTH_WORDS, Scope, listing
 from bayeswork.model.errors import BayesworkError
@@ -78,6 +79,13 @@ class Checker:
         """Whether the name is a number that has its meaning only here."""
         return name in self.indices or name in self._unknowns
 
+    def as_column(self, node: Node) -> Node:
+        """A word that names nothing, spelt as the one column of a table that it can mean."""
+        scope, word = self.scope, node.text
+        if not scope.columns or node.form != "name" or self.knows(word) or word in scope.places:
+            return node
+        return node._replace(text=label_for(word, scope.columns) or word)
+
     def expr(self, node: Node) -> Expr:
         """An expression of any kind."""
         match node.form:
@@ -115,12 +123,13 @@ class Checker:
         return is_free and function_name(node.text) in ("P", "E", "Var", "SD")
 
     def _named(self, node: Node) -> Expr:
-        name, scope = node.text, self.scope
+        scope = self.scope
+        name = node.text if node.text in scope.owners else self.as_column(node).text
         if self.is_local(name):
             return self._unknowns.get(name) or Index(name)
         variable = scope.variables.get(name)
         if variable and not variable.repeat:
-            return Ref(name, variable.kind, None, node.place)
+            return scope.ref(variable, node)
         if variable or name in scope.lists:
             return repeats.element(self, node)
         if name in scope.constants:
@@ -185,6 +194,10 @@ class Checker:
             return expr
         if (event := self.as_event(expr)) is not None:
             return event
+        column = self.scope.columns.get(expr.name) if isinstance(expr, Ref) else None
+        if column and column.strays:
+            cause = f"the column {spell(expr)} holds {listing(column.strays)} among its numbers"
+            raise node.error("model", cause, "put a number in each such cell, or leave it empty")
         labels = listing(self.scope.labels_of(expr))
         what = "is a label" if node.form == "label" else f"takes labels ({labels})"
         cause = f"{write(node)} {what}, and a number is needed here"

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from bayeswork.model.bases import Facts
 from bayeswork.model.checking import repeats, spans
-from bayeswork.model.checking.cells import typed_label
+from bayeswork.model.checking.amounts import is_gap, numbers_in
+from bayeswork.model.checking.cells import label_for, typed_label
 from bayeswork.model.checking.scope import TRUTH_WORDS, closest, suggestion
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
@@ -51,6 +52,10 @@ def _link(checker: "Checker", node: Node, left: Node, sign: str, right: Node) ->
         event: Expr = Apply("and", tuple(_in_turn(checker, left, items)), node.place)
         return event if sign == "=" else negation(event)
     _refuse_undeclared(checker, left, right)
+    if (right.text, left.text) not in checker.scope.labelled:
+        left = checker.as_column(left)
+    if not checker.knows(left.text):
+        right = checker.as_column(right)
     swapped = _is_value(checker, left, right) and not _is_value(checker, right, left)
     if swapped:
         left, right = right, left
@@ -116,9 +121,14 @@ def against(checker: "Checker", node: Node, subject: Expr) -> Expr:
     kind = kind_of(subject)
     if kind == "label":
         return _label_of(checker, node, subject)
+    node = checker.as_column(node)
     word = node.text if node.form in ("name", "label") else None
-    if word == BLANK and kind == "number" and _is_column(checker, subject):
-        return _BLANK
+    if word is not None and kind == "number" and _is_column(checker, subject):
+        # A cell may be given as the table has it: NA, or "$5".
+        if word == BLANK or (is_gap(word) and not checker.knows(word)):
+            return _BLANK
+        if node.form == "label" and (amounts := numbers_in([word], ".")):
+            return Literal(amounts[word])
     if node.form == "label" or (word and not checker.knows(word) and word not in TRUTH_WORDS):
         names_event = kind == "truth" and node.form == "name" and word in checker.scope.owners
         if not names_event:
@@ -154,7 +164,11 @@ def _label_of(checker: "Checker", node: Node, subject: Expr) -> Expr:
     labels = scope.labels_of(subject)
     if is_leaf and (label := typed_label(node.text, labels)) is not None:
         return Literal(label)
-    if node.form == "label" or (node.form == "name" and not checker.knows(node.text)):
+    is_word = node.form == "label" or (node.form == "name" and not checker.knows(node.text))
+    is_cell = is_word and isinstance(subject, Ref) and subject.name in scope.columns
+    if is_cell and (label := label_for(node.text, labels)) is not None:
+        return Literal(label)
+    if is_word and checker.as_column(node).text == node.text:
         if is_constant(subject) and (node.form == "label" or node.text in scope.owners):
             return Literal(node.text)
         raise no_label(node, node.text, subject, labels)

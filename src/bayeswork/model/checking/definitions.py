@@ -112,7 +112,7 @@ def _variable(checker: Checker, target: Node, right: Node) -> Variable:
     name, repeat = target.text, None
     if target.form == "index":
         repeat, checker = repeat_definitions.repeat_of(checker, target)
-    if right.form == "name" and not checker.knows(right.text):
+    if right.form == "name" and not checker.knows(checker.as_column(right).text):
         raise checker.scope.unknown(right)
     checker.drawn = (Ref(name, "number", Index(repeat.index) if repeat else None),)
     written = list(laws.outcomes(checker, right))

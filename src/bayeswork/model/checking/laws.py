@@ -219,7 +219,9 @@ def _row_value(checker: Checker, key: Node, subject: Expr) -> Value:
     if key.form in ("range", "set", "or"):
         mend = 'give each value a row, cover the rest with "else:", or use "if" in place of rows'
         raise key.error("syntax", "a row is for one value", mend)
-    is_event = kind_of(subject) == "truth" and key.text in checker.scope.variables
+    is_event = (
+        kind_of(subject) == "truth" and checker.as_column(key).text in checker.scope.variables
+    )
     if is_event or key.form in ("not", "comparison"):
         match checker.expr(key):
             case event if kind_of(subject) == "truth" and event in (subject, negation(subject)):

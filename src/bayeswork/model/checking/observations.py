@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from copy import copy
 
 from bayeswork.model.checking import bases, comparisons, laws, repeats
-from bayeswork.model.checking.cells import label_for, numbers_in, tidy
+from bayeswork.model.checking.amounts import numbers_in
+from bayeswork.model.checking.cells import label_for, tidy
 from bayeswork.model.checking.checker import Checker
 from bayeswork.model.checking.scope import listing, suggestion
 from bayeswork.model.errors import BayesworkError, Place
@@ -188,7 +189,7 @@ def _column(variable: Variable, source: Sequence[Node], files: bases.Files) -> l
     at = 0 if not named and len(table.columns) == 1 else bases.column_at(table, file, column)
     rows = [(row, cells[at]) for row, cells in bases.rows_of(table, file)]
     # A column may be shorter than those beside it.
-    while len(rows) > 1 and not rows[-1][1].strip():
+    while len(rows) > 1 and not tidy(rows[-1][1]):
         rows.pop()
     if not named and label_for(table.columns[at], [variable.name]) is None:
         _refuse_missing_header(variable, file, table.columns[at])

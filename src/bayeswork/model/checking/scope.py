@@ -6,6 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from bayeswork.model.bases import Base
+from bayeswork.model.checking.cells import label_for
+from bayeswork.model.checking.columns import Column
 from bayeswork.model.errors import BayesworkError, Place, nearest
 from bayeswork.model.expressions import Apply, Constant, Expr, Item, Literal, Ref, kind_of
 from bayeswork.model.laws import FromBase
@@ -36,6 +38,7 @@ class Scope:
     def __init__(self) -> None:
         self.base: Base | None = None
         self.variables: dict[str, Variable] = {}
+        self.columns: dict[str, Column] = {}
         self.constants: dict[str, Constant] = {}
         self.lists: dict[str, NamedList] = {}
         self.decisions: dict[str, Decision] = {}
@@ -57,6 +60,12 @@ class Scope:
             for label in variable.values:
                 self.owners.setdefault(str(label), []).append(variable.name)
                 self.labelled.add((variable.name, str(label)))
+
+    def ref(self, variable: Variable, node: Node) -> Ref:
+        """A use of a variable, unless it is a column of a table that could be read in two ways."""
+        if variable.name in self.columns and (flaw := self.columns[variable.name].flaw):
+            raise node.error(flaw.kind, flaw.cause, flaw.mend)
+        return Ref(variable.name, variable.kind, None, node.place)
 
     def warn(self, node: Node, warning: str) -> None:
         place = node.place
@@ -94,6 +103,9 @@ class Scope:
 
     def labelled_event(self, node: Node) -> Expr:
         """The event that a bare label stands for."""
+        if self.columns and node.text not in self.owners and node.text not in self.places:
+            cells = {str(value) for name in self.columns for value in self.variables[name].values}
+            node = node._replace(text=label_for(node.text, cells & self.owners.keys()) or node.text)
         owners = [self.variables[name] for name in self.owners.get(node.text, ())]
         if not owners or _numbered_word(node):
             raise self.unknown(node)
@@ -105,9 +117,7 @@ class Scope:
         if owner.repeat:
             mend = f"say which, as in {owner.name}[1] = {label} or any({owner.name} = {label})"
             raise node.error("name", f'"{node.text}" could be any repeat of {owner.name}', mend)
-        return Apply(
-            "=", (Ref(owner.name, "label", None, node.place), Literal(node.text)), node.place
-        )
+        return Apply("=", (self.ref(owner, node), Literal(node.text)), node.place)
 
     def unknown(self, node: Node) -> BayesworkError:
         word = node.text

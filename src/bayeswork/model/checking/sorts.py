@@ -57,6 +57,8 @@ def common_kind(checker: "Checker", nodes: Iterable[Node]) -> Kind:
     words = [word for word in found.pop(None, []) if word.form == "name"]
     if "label" in found:
         return "label"
+    if found:
+        words = [word for word in words if checker.as_column(word).text == word.text]
     if words:
         # Beside numbers a name defined too late is a slip, and beside events a label is its event.
         named = checker.scope.places if "number" in found else checker.scope.owners

@@ -6,22 +6,34 @@ MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
-def write_workbook(path, cells):
-    """`cells` has the XML that follows each address, and a row for each."""
-    cells = {"A1": 't="inlineStr"><is><t>dose</t></is>', **cells}
-    rows = "".join(f'<row><c r="{address}" {cell}</c></row>' for address, cell in cells.items())
-    sheets = '<sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets>'
+def write_workbook(path, cells, cover=""):
+    """`cells` has the XML that follows each address, and a row for each.
+
+    With a `cover`, a sheet that holds only that text comes first.
+    """
+    sheets = [{"A1": _text(cover)}] * bool(cover) + [{"A1": _text("dose"), **cells}]
+    numbers = range(1, len(sheets) + 1)
+    listed = "".join(f'<sheet name="S{n}" sheetId="{n}" r:id="r{n}"/>' for n in numbers)
     with zipfile.ZipFile(path, "w") as book:
-        book.writestr("_rels/.rels", _link("officeDocument", "xl/workbook.xml"))
-        book.writestr("xl/workbook.xml", f'<workbook {MAIN} xmlns:r="{LINKS}">{sheets}</workbook>')
-        book.writestr("xl/_rels/workbook.xml.rels", _link("worksheet", "worksheets/s.xml"))
-        book.writestr(
-            "xl/worksheets/s.xml", f"<worksheet {MAIN}><sheetData>{rows}</sheetData></worksheet>"
-        )
+        book.writestr("_rels/.rels", _links("officeDocument", ["xl/workbook.xml"]))
+        workbook = f'<workbook {MAIN} xmlns:r="{LINKS}"><sheets>{listed}</sheets></workbook>'
+        book.writestr("xl/workbook.xml", workbook)
+        parts = [f"worksheets/s{n}.xml" for n in numbers]
+        book.writestr("xl/_rels/workbook.xml.rels", _links("worksheet", parts))
+        for part, sheet in zip(parts, sheets, strict=True):
+            rows = "".join(f'<row><c r="{at}" {cell}</c></row>' for at, cell in sheet.items())
+            xml = f"<worksheet {MAIN}><sheetData>{rows}</sheetData></worksheet>"
+            book.writestr(f"xl/{part}", xml)
 
 
-def _link(kind, target):
-    return (
-        '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
-        f'<Relationship Id="r1" Type="{LINKS}/{kind}" Target="{target}"/></Relationships>'
+def _text(text):
+    return f't="inlineStr"><is><t>{text}</t></is>'
+
+
+def _links(kind, targets):
+    links = "".join(
+        f'<Relationship Id="r{n}" Type="{LINKS}/{kind}" Target="{target}"/>'
+        for n, target in enumerate(targets, 1)
     )
+    space = "http://schemas.openxmlformats.org/package/2006/relationships"
+    return f'<Relationships xmlns="{space}">{links}</Relationships>'

@@ -4,9 +4,11 @@ import errno
 import os
 import subprocess
 import sys
+from fractions import Fraction
 
 import pytest
 
+import bayeswork as bw
 from bayeswork.cli.failures import PIPE_CLOSED, REFUSED, reported
 
 PROBLEM = """\
@@ -48,3 +50,8 @@ def test_an_invalid_argument_is_a_closed_pipe_only_on_windows(platform, status, 
     with pytest.raises(SystemExit) as ended, reported():
         raise OSError(errno.EINVAL, "Invalid argument")
     assert ended.value.code == status
+
+
+def test_a_problem_written_by_powershell_is_read(tmp_path):
+    (path := tmp_path / "p.bayes").write_text(PROBLEM, encoding="utf-16", newline="\r\n")
+    assert bw.load(path).ask('P(town = "Łódź" | rain)').value == Fraction(3, 4)

@@ -15,6 +15,32 @@ CLEAN = "town,dose,cured\nZürich,0.5,Yes\nBern,1.5,No\nBern,2,Yes\nBern,0.5,Yes
 QUESTION = 'cases "t.csv"\nE(dose | cured, town = Bern)'
 
 
+def exported(header, row, end=""):
+    cases = (line.split(",") for line in CLEAN.splitlines()[1:])
+    return "\n".join([header, *(row.format(*c, n=n) for n, c in enumerate(cases, 1)), end])
+
+
+EXPORTS = {
+    "R's write.csv": exported('"","town","dose","cured"', '"{n}","{}",{},"{}"'),
+    "R's write.table": exported('"town" "dose" "cured"', '"{n}" "{}" {} "{}"'),
+    "pandas": exported(",town,dose,cured", "{n},{},{},{}"),
+    "Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "big-endian": CLEAN.encode("utf-16-be"),
+    "a form": exported("time,town,dose,cured,any notes?", '1/{n}/2024,{},{},{},"a, b\n""c"""'),
+    "opened with the wrong delimiter": exported('"town,dose,cured"', '"{},{},{}"'),
+    "text kept by a formula": exported("town,dose,cured", '="{}",="{}",{}'),
+    "a last column with no name": exported("town,dose,cured,", "{},{},{},x{n}"),
+    "Markdown": exported("| town | dose | cured |\n|---|--:|:-:|", "| {} | {} | {} |"),
+    "psql": exported(" town | dose | cured\n------+------+------", " {} | {} | {}", "(4 rows)"),
+    "printed": exported("town    dose  cured", "{:8}{:6}{}"),
+    "a title with commas": "Doses, 2024, Bern\n" + CLEAN,
+    "a title set apart": "Doses, cures, towns\n\n" + CLEAN,
+    "comments": "# made, by, hand\n" + CLEAN,
+    "two files joined": CLEAN.replace("Bern,2,", "\ufefftown,dose,cured\nBern,2,"),
+    "unseen rows": CLEAN + "\u200b\n\x1a",
+}
+
+
 @pytest.fixture
 def answer(tmp_path):
     def solve(table, text=QUESTION):
@@ -42,16 +68,24 @@ def answer(tmp_path):
         CLEAN.replace("Bern,2,", "Bern,２,"),
         CLEAN.replace("Bern,2,Yes", "BERN,2,yes"),
         CLEAN.replace("0.5", '"0,5"').replace("1.5", '"1,5"'),
+        *EXPORTS.values(),
     ],
 )
 def test_same_answer(answer, table):
     assert answer(table) == F(5, 4)
+    assert answer(table, 'cases "t.csv"\nn(true)') == 4
 
 
 @pytest.mark.parametrize(
     ("table", "words"),
     [
-        (CLEAN.encode("cp1252"), "UTF-8"),
+        (CLEAN.encode("cp1252"), r'"Z\?rich" is in some other encoding.*CSV UTF-8'),
+        (CLEAN.encode("utf-16")[:-1], "cut short"),
+        (CLEAN.replace("1.5,No", '1.5,"No'), "line 3 .* quotation mark"),
+        (CLEAN.replace("No", '"No').replace("2,Yes", '2,"Yes"'), "line 3 .* quotation mark"),
+        ("town,dose\nBern,0,5\nChur,1,5\n", "row 2 .* more cells"),
+        (CLEAN + "Total,4.5,\nAverage,1.125,\n", "row 6 .* remove that row"),
+        (CLEAN.replace("cured\n", "cured\n,-,\n"), "row 2 .* units"),
         ("", "empty"),
         ("town,dose,cured\n", "no rows"),
         (CLEAN + "Bern,0,5,Yes\n", "row 6"),
@@ -73,7 +107,9 @@ def test_refused(answer, table, words):
         answer(table)
 
 
-@pytest.mark.parametrize("first", ["Chur,NA,No", "Bern,lost,No", "Chur,<0.5,Partly", "Chur,,"])
+@pytest.mark.parametrize(
+    "first", ["Chur,NA,No", "Bern,lost,No", "Chur,<0.5,Partly", "Chur,,", "Chur,-,Partly"]
+)
 def test_an_odd_first_case_is_still_a_case(answer, first):
     assert answer(CLEAN.replace("cured\n", f"cured\n{first}\n"), 'cases "t.csv"\nn(true)') == 5
 
@@ -97,6 +133,14 @@ def test_weights(answer):
     assert answer(table, 'cases "t.csv" weight 1\nP(Bern)') == F(1, 2)
     with pytest.raises(bw.BayesworkError, match="many"):
         answer(table + "Zug,many\n", 'cases "t.csv" weight "Freq"\nP(Bern)')
+
+
+def test_margins_are_never_counted_as_cases(answer):
+    table = 'town,ill,n\nBern,yes,"1,000"\nBern,no,500\nBern,Sum,{}\nChur,yes,7\nChur,Sum,7\n'
+    text = 'cases "t.csv" weight "N"\nn(Bern)'
+    with pytest.raises(bw.BayesworkError, match='"Sum" count the others again'):
+        answer(table.format(1500), text)
+    assert answer(table.format(2), text) == 1502
 
 
 def test_blanks(answer):
@@ -141,6 +185,11 @@ def test_workbook(tmp_path):
     (tmp_path / "broken.xlsx").write_text(CLEAN, "utf-8")
     with pytest.raises(bw.BayesworkError, match="not a workbook"):
         parse_problem('cases "broken.xlsx"', tmp_path)
+
+
+def test_a_cover_sheet_is_passed_over(tmp_path):
+    write_workbook(tmp_path / "t.xlsx", {"A2": "><v>2</v>"}, cover="Exported from the ward")
+    assert parse_problem('cases "t.xlsx"', tmp_path).variables["dose"].values == (2,)
 
 
 def test_a_folder_can_be_confined_or_denied(tmp_path):

@@ -100,3 +100,12 @@ def test_python_warns_of_a_hidden_variable_and_needs_a_structure(run):
         bw.fit(cases, bw.load("clinic.bif"))
     with pytest.raises(bw.BayesworkError, match="either a model or a column"):
         bw.fit(cases)
+
+
+def test_a_classifiers_states_are_read_as_a_table_of_cases_is(tmp_path):
+    (path := tmp_path / "t.csv").write_text("ill,dose\nYes,1\nyes.,1.0\nYes,1\nNo,NA\nNo,2\n")
+    model = bw.fit(path, naive_bayes="ill")
+    assert model.posterior("dose", {"ill": "Yes"}) == pytest.approx({"1": 4 / 5, "2": 1 / 5})
+    path.write_text("ill,dose\nYes,1\nYes*,2\n")
+    with pytest.raises(bw.BayesworkError, match="may or may not"):
+        bw.fit(path, naive_bayes="ill")

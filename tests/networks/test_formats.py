@@ -88,9 +88,10 @@ def read(tmp_path):
     [
         str.encode,
         lambda t: t.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda t: t.encode("utf-16"),
         lambda t: gzip.compress(t.encode()),
     ],
-    ids=["plain", "windows", "gzipped"],
+    ids=["plain", "windows", "powershell", "gzipped"],
 )
 def test_every_format_gives_the_same_lopsided_table(read, text, saved):
     *roots, child = read(saved(text)).nodes
@@ -222,19 +223,29 @@ def test_weights_are_written_as_probabilities_where_they_must_be(read):
     assert "(10 90)" in format_named("net").write(read(NET))
 
 
-def test_xdsl_from_agrum_is_refused_where_its_order_matters(tmp_path):
-    def saved(parents, rows):
-        states = '<state id="x"/><state id="y"/>'
-        nodes = "".join(
-            f'<cpt id="{name}">{states}<parents>{above}</parents>'
-            f"<probabilities>{'0.2 0.8 ' * count}</probabilities></cpt>"
-            for name, above, count in (("a", "", 1), ("b", "", 1), ("c", parents, rows))
-        )
-        writer = '<extensions><genie app="aGrUM 3.3.1"/></extensions>'
-        path = tmp_path / "saved.xdsl"
-        path.write_text(f"<smile><nodes>{nodes}</nodes>{writer}</smile>")
-        return path
+AGRUM_XDSL = XDSL.replace("</smile>", '<extensions><genie app="aGrUM 3.3.1"/></extensions></smile>')
+AGRUM_UAI = (
+    f"BAYES\n3\n2 3 2 \n3\n1 0   # a\n1 1   # b\n3 0 1 2   # c\n2 .3 .7 3 .2 .3 .5 12 {FLAT}"
+)
 
-    assert len(read_network(saved("a", 2)).nodes) == 3
-    with pytest.raises(BayesworkError, match=r'aGrUM saved this file.*"c"'):
-        read_network(saved("a b", 4))
+
+@pytest.mark.parametrize("text", [AGRUM_XDSL, AGRUM_UAI], ids=["xdsl", "uai"])
+def test_a_file_from_agrum_is_refused_just_where_its_order_matters(read, text):
+    with pytest.raises(BayesworkError, match=r'aGrUM saved this file.*"[c2]"'):
+        read(text)
+    assert len(read(text.replace(FLAT, ".1 .9 " + ".2 .8 " * 4 + ".3 .7")).nodes) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        bif().replace("x", "“very low”").replace(".1,", "1e−1,").replace(" ", "\xa0"),
+        NET.replace('"x"', "„very low“"),
+        XDSL.replace(" .", " 0,"),
+        XMLBIF.replace(" .", " 0,"),
+    ],
+)
+def test_what_editors_and_locales_do_to_a_network_is_undone(read, text):
+    a, _, c = sorted(read(text).nodes, key=lambda node: node.name)
+    assert a.states[0] in ("x", "very low")
+    assert c.table[..., 0].ravel() == pytest.approx([0.1, 0.2, 0.3, 0.4, 0.5, 0.6])

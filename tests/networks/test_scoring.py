@@ -63,7 +63,7 @@ def test_numbers_are_never_taken_for_positions(score):
 
 
 def test_other_words_for_blank_must_be_named(score):
-    assert score("Test,Pain\nNA,NA\n")[0].exit_code == 1
+    assert '--blank "NA"' in score("Test,Pain\nNA,NA\n")[1][0]["error"]
     assert float(score("Test,Pain\nNA,NA\n", "--blank NA")[1][0][SHARE]) == pytest.approx(1 / 7)
 
 

@@ -9,12 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from bayeswork.api.networks import state_for
+from bayeswork.api.networks import state_for, unknown_state
 from bayeswork.engine.network.arithmetics import Array
 from bayeswork.engine.network.batches import BLANK
 from bayeswork.formats.columns import Column, Columns, is_parquet, open_columns
-from bayeswork.model.checking.cells import label_for
+from bayeswork.model.checking.amounts import is_gap
+from bayeswork.model.checking.cells import label_for, tidy
 from bayeswork.model.errors import BayesworkError
+from bayeswork.model.numerals import number_in
 
 # The code of a cell that is neither blank nor a state.
 UNKNOWN = -2
@@ -68,7 +70,8 @@ def matched_columns(
 
 
 def checked_ignored(columns: Sequence[str], ignore: Iterable[str]) -> set[str]:
-    ignored = {ignore} if isinstance(ignore, str) else set(ignore)
+    named = [ignore] if isinstance(ignore, str) else ignore
+    ignored = {label_for(column, columns) or column for column in named}
     for column in sorted(ignored.difference(columns)):
         mend = f"the columns are {', '.join(columns)}"
         raise BayesworkError("name", f'there is no column "{column}" to ignore', mend=mend)
@@ -96,17 +99,29 @@ class Coder(dict[object, int]):
     def __init__(self, states: Sequence[str], blanks: Collection[str] = ()) -> None:
         super().__init__({None: BLANK})
         self.states, self._blanks = states, {"", *blanks}
+        self._are_numbers = all(number_in(state) is not None for state in states)
 
     def __missing__(self, cell: object) -> int:
         if is_missing(cell):
             return BLANK
         state = state_for(cell, self.states)
         code = UNKNOWN if state is None else self.states.index(state)
-        if cell not in self.states and str(cell).strip() in self._blanks:
+        if cell not in self.states and self._is_blank(str(cell)):
             code = BLANK
         if len(self) < _MOST_REMEMBERED:
             self[cell] = code
         return code
+
+    def _is_blank(self, text: str) -> bool:
+        return tidy(text) in self._blanks or (self._are_numbers and is_gap(text))
+
+    def refusal(self, name: str, cell: object) -> BayesworkError:
+        """What to say of a cell that is none of the variable's states."""
+        error = unknown_state(name, cell, self.states)
+        if not is_gap(str(cell)):
+            return error
+        mend = f'if that means unobserved, leave it empty or give --blank "{tidy(str(cell))}"'
+        return BayesworkError(error.kind, error.cause, mend=mend)
 
     def codes(self, cells: Column | Picked) -> Array:
         if isinstance(cells, Picked):

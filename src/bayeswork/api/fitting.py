@@ -14,14 +14,16 @@ from bayeswork.api.cases import (
     matched_columns,
     open_cases,
 )
-from bayeswork.api.networks import unknown_state
 from bayeswork.api.probabilities import key_text, unknown_label
 from bayeswork.engine.network.arithmetics import Array
 from bayeswork.engine.network.fitting import Fit, fit
 from bayeswork.formats.columns import Chunk, Columns
+from bayeswork.formats.headers import is_figures
 from bayeswork.formats.networks.drafts import Draft
 from bayeswork.model import limits
-from bayeswork.model.checking.cells import label_for, spellings
+from bayeswork.model.checking.amounts import is_gap
+from bayeswork.model.checking.cells import label_for, tidy
+from bayeswork.model.checking.columns import read_column
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.network import Network
 from bayeswork.model.progress import Progress, unwatched
@@ -61,7 +63,7 @@ def _coded_cases(
         for name, at in positions.items():
             codes = coders[name].codes(chunk.columns[at])
             for row in np.flatnonzero(codes == UNKNOWN).tolist():
-                error = unknown_state(name, chunk.columns[at][row], states[name])
+                error = coders[name].refusal(name, chunk.columns[at][row])
                 cause = f"row {chunk.numbers[row]}: {error.cause}"
                 raise BayesworkError("name", cause, mend=error.mend)
             parts[name].append(codes.astype(np.min_scalar_type(-len(states[name]) - 1)))
@@ -90,7 +92,7 @@ def _classifier(
     for chunk in _sound(table.chunks):
         for at, seen in counts.items():
             for cell, count in Counter(chunk.columns[at]).items():
-                if not is_missing(cell) and key_text(cell).strip() not in ("", *blanks):
+                if not is_missing(cell) and tidy(key_text(cell)) not in ("", *blanks):
                     seen[cell if isinstance(cell, str) else key_text(cell)] += count
             if len(seen) > 10 * limits.FITTED_STATES:
                 raise _not_states(table.names[at])
@@ -105,7 +107,13 @@ def _classifier(
 
 
 def _states(name: str, seen: Mapping[str, int]) -> tuple[str, ...]:
-    states = sorted(set(spellings(seen).values()))
+    column = read_column(name, seen)
+    # Numbers serve as labels here, so it does not matter how one is to be read.
+    if column.flaw and not all(map(is_figures, seen)):
+        raise column.flaw
+    spelt = {column.values[cell]: tidy(cell) for cell in sorted(seen, key=seen.__getitem__)}
+    is_numeric = not all(isinstance(value, str) for value in spelt)
+    states = sorted(label for label in spelt.values() if not (is_numeric and is_gap(label)))
     if not states:
         cause = f'the column "{name}" is all blank'
         raise BayesworkError("model", cause, mend="list it to ignore (--ignore)")

@@ -12,7 +12,7 @@ import numpy as np
 
 from bayeswork.answers.solver import Solver
 from bayeswork.api.cases import UNKNOWN, Coder, Picked, matched_columns, open_cases
-from bayeswork.api.networks import NetworkQueries, unknown_state
+from bayeswork.api.networks import NetworkQueries
 from bayeswork.api.writing import replacing
 from bayeswork.engine.network.arithmetics import Array
 from bayeswork.engine.network.batches import BLANK, posteriors
@@ -64,7 +64,7 @@ class Scorer:
             messages: dict[str, str] = {}
             for row in np.flatnonzero(coded == UNKNOWN).tolist():
                 if (text := str(column[row])) not in messages:
-                    messages[text] = unknown_state(name, text, coder.states).message
+                    messages[text] = coder.refusal(name, text).message
                 errors.setdefault(row, messages[text])
                 coded[row] = BLANK
         fixed = {axis: np.full(count, state) for axis, state in queries.observed.items()}

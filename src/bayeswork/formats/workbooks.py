@@ -1,4 +1,4 @@
-"""The rows of an Excel or OpenDocument workbook's first sheet that shows anything."""
+"""The rows of an Excel or OpenDocument workbook's first sheet that shows a table."""
 
 import zipfile
 from collections.abc import Iterator
@@ -15,6 +15,9 @@ from python_calamine import (
 from bayeswork.formats.texts import refuse_large
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
+
+_COVER_ROWS = 20
+_WORDS_IN_A_LINE = 3
 
 
 def sheet_rows(path: Path) -> Iterator[list[str]]:
@@ -43,7 +46,20 @@ def _first_sheet(path: Path) -> CalamineSheet | None:
             for about in workbook.sheets_metadata
             if about.visible == SheetVisibleEnum.Visible
         )
-        return next((sheet for sheet in sheets if sheet.height), None)
+        covers = []
+        for sheet in sheets:
+            if not _is_cover(sheet):
+                return sheet
+            covers += [sheet] if sheet.height else []
+        return covers[0] if covers else None
+
+
+def _is_cover(sheet: CalamineSheet) -> bool:
+    """Whether the sheet holds no more than a few lines of prose."""
+    if sheet.width > 1 or sheet.height > _COVER_ROWS:
+        return False
+    lines = [str(cell).split() for row in sheet.iter_rows() for cell in row if cell != ""]
+    return len(lines) < 2 or sum(map(len, lines)) >= _WORDS_IN_A_LINE * len(lines)
 
 
 def _cell_text(cell: object) -> str:

@@ -92,7 +92,9 @@ class Draft:
         """Add a table in which the child changes fastest, and then the last parent."""
         domains = self.domains(child, parents)
         check_count(child, numerals, prod(map(len, domains)))
-        self.add_rows(child, tuple(parents), in_rows(numerals, len(domains[-1])))
+        rows = in_rows(numerals, len(domains[-1]))
+        # The numerals have been told apart, so a comma inside one can only come before decimals.
+        self.add_rows(child, tuple(parents), tuple([row.replace(",", ".") for row in rows]))
 
     def finish(self, *, weights: bool = False) -> Network:
         """The checked network. With `weights`, a row may have any positive sum."""
@@ -149,7 +151,9 @@ class Draft:
                 if row in faults:
                     cases = product(*(self.states[parent] for parent in parents))
                     case = case_text(parents, next(islice(cases, index, None)))
-                    mend = "a row gives each state a probability, and sums to 1"
+                    mend = (
+                        "a row gives each state a probability, with a decimal point, and sums to 1"
+                    )
                     raise flaw(f'in the table of "{child}", the row{case} {faults[row]}', mend)
 
 

@@ -1,6 +1,7 @@
 """What the two XML formats share."""
 
 import re
+from codecs import BOM_UTF8
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -14,7 +15,7 @@ def parsed(content: bytes) -> Element:
     """The root element, with namespaces dropped and tags in lower case."""
     try:
         # Expat fetches nothing external, and stops entities that expand out of proportion.
-        root = ElementTree.fromstring(content.lstrip())
+        root = ElementTree.fromstring(content.removeprefix(BOM_UTF8).lstrip())
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise flaw(f"the XML cannot be read: {error}", "check that it is complete") from None
     for element in root.iter():

@@ -1,10 +1,11 @@
 """The formats, and which of them a file's name or content stands for."""
 
 import re
-from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from bayeswork.formats.texts import text_of
 
 _HEAD_BYTES = 20_000
 
@@ -13,23 +14,23 @@ class Marks(NamedTuple):
     """The extensions of a format, and a pattern for how its files start."""
 
     suffixes: tuple[str, ...]
-    start: bytes
+    start: str
 
 
 # Each is a module of this package, with `read` and `write`.
 FORMATS = {
     "bif": Marks(
         (".bif",),
-        rb"(?:\s|//[^\n]*+|/\*(?>.*?\*/))*+"
-        rb"(?:(?:network|variable)\b[^{\n~=#]*+(?:\s|//[^\n]*+)*+\{|probability\s*\()",
+        r"(?:\s|//[^\n]*+|/\*(?>.*?\*/))*+"
+        r"(?:(?:network|variable)\b[^{\n~=#]*+(?:\s|//[^\n]*+)*+\{|probability\s*\()",
     ),
-    "xmlbif": Marks((".xmlbif", ".xml", ".xbif", ".bifxml"), rb"\s*+(?=<).*?<(?i:BIF)\b"),
+    "xmlbif": Marks((".xmlbif", ".xml", ".xbif", ".bifxml"), r"\s*+(?=<).*?<(?i:BIF)\b"),
     "net": Marks(
         (".net", ".hugin"),
-        rb"(?:\s|%[^\n]*+)*+(?:net|node|class|discrete|continuous)\b[\w \t]*+(?:\s|%[^\n]*+)*+\{",
+        r"(?:\s|%[^\n]*+)*+(?:net|node|class|discrete|continuous)\b[\w \t]*+(?:\s|%[^\n]*+)*+\{",
     ),
-    "xdsl": Marks((".xdsl",), rb"\s*+(?=<).*?<smile\b"),
-    "uai": Marks((".uai",), rb"(?:\s|#[^\n]*+)*+(?i:BAYES|MARKOV)\s++[\d#]"),
+    "xdsl": Marks((".xdsl",), r"\s*+(?=<).*?<smile\b"),
+    "uai": Marks((".uai",), r"(?:\s|#[^\n]*+)*+(?i:BAYES|MARKOV)\s++[\d#]"),
 }
 BY_SUFFIX = {suffix: name for name, marks in FORMATS.items() for suffix in marks.suffixes}
 
@@ -53,8 +54,10 @@ def format_by_content(content: bytes) -> str | None:
     >>> format_by_content(b"net {"), format_by_content(b'network "a.bif"')
     ('net', None)
     """
-    starts = ((name, marks.start) for name, marks in FORMATS.items())
-    return next((name for name, start in starts if re.match(start, content, re.DOTALL)), None)
+    text = text_of(content, "replace")
+    return next(
+        (name for name, marks in FORMATS.items() if re.match(marks.start, text, re.S)), None
+    )
 
 
 def is_network_file(path: Path) -> bool:
@@ -65,5 +68,5 @@ def is_network_file(path: Path) -> bool:
     with suppress(OSError, ValueError):
         if path.suffix.lower() != ".bayes" and path.is_file():
             with path.open("rb") as file:
-                return format_by_content(file.read(_HEAD_BYTES).removeprefix(BOM_UTF8)) is not None
+                return format_by_content(file.read(_HEAD_BYTES)) is not None
     return False

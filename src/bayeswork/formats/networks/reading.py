@@ -3,7 +3,6 @@
 import gzip
 import os
 import zlib
-from codecs import BOM_UTF8
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -12,7 +11,7 @@ from typing import Protocol
 
 from bayeswork.formats.networks.drafts import flaw
 from bayeswork.formats.networks.names import FORMATS, format_by_content, format_by_name
-from bayeswork.formats.texts import refuse_large
+from bayeswork.formats.texts import refuse_large, unreadable
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.network import Network
@@ -35,7 +34,7 @@ def format_named(name: str) -> Format:
 
 def read_network(path: Path) -> Network:
     try:
-        content = _content(path).removeprefix(BOM_UTF8)
+        content = _content(path)
         if not content or content.isspace():
             raise flaw("the file is empty", "check that it was saved")
         # With no sign in the content, the reader that the name suggests can best say what is amiss.
@@ -43,6 +42,8 @@ def read_network(path: Path) -> Network:
             mend = f"save it as {', '.join(map(str.upper, FORMATS))}"
             raise flaw("this is not a network file", mend)
         return format_named(name).read(content)
+    except UnicodeDecodeError as error:
+        raise unreadable(str(path), error) from None
     except BayesworkError as error:
         if error.place:
             place = replace(error.place, origin=str(path))

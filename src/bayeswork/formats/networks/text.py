@@ -7,17 +7,24 @@ from fractions import Fraction
 from itertools import product
 
 from bayeswork.formats.networks.drafts import is_rounded
+from bayeswork.formats.texts import text_of
 from bayeswork.model.errors import BayesworkError, Place
 from bayeswork.model.network import Network, Node, exact_row
 
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
+# What a word processor does to quotes, spaces and an exponent's sign, outside a quoted name.
+_TYPESET = re.compile(r'("[^"\n]*")|[“„][^"“”\n]*[“”]|(?<=[0-9][eE])[−–]|\xa0')
+_AS_TYPED = str.maketrans("“„”−–\xa0", '"""-- ')
 _FLOAT_DIGITS = 17
 _LONGEST_LINE = 200
 
 
 def decoded(content: bytes) -> str:
-    """UTF-8 text. Other bytes do no harm in comments, and `check_encoding` finds them in names."""
-    return content.decode("utf-8", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
+    """Bytes that are not UTF-8 do no harm in comments, and `check_encoding` finds them in names."""
+    text = text_of(content, "surrogateescape")
+    if not text.isascii():
+        text = _TYPESET.sub(lambda found: found[1] or found[0].translate(_AS_TYPED), text)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def check_encoding(network: Network) -> None:

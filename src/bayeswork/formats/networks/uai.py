@@ -5,14 +5,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from bayeswork.formats.networks.agrum import check_order
 from bayeswork.formats.networks.drafts import Draft, flaw, not_plain
 from bayeswork.formats.networks.text import decoded, probabilities
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.network import Network
 
+# aGrUM ends the line of each scope with its child's name.
+_AGRUM_SCOPE = re.compile(r"^(?:\d+ )+  # ", re.MULTILINE)
+
 
 def read(content: bytes) -> Network:
-    words = re.sub(r"#.*", "", decoded(content)).split()
+    text = decoded(content)
+    words = re.sub(r"#.*", "", text).split()
     tokens = iter(words)
     if next(tokens, "").upper() != "BAYES":
         raise not_plain("this is not a Bayesian network: it does not start with BAYES")
@@ -29,7 +34,10 @@ def read(content: bytes) -> Network:
         draft.add_numerals(scope[-1], scope[:-1], _counted(tokens))
     if (extra := next(tokens, None)) is not None:
         raise flaw(f'"{extra}" follows the last table', "check the counts")
-    return draft.finish()
+    network = draft.finish()
+    if len(_AGRUM_SCOPE.findall(text)) >= len(scopes):
+        check_order(network, 'its "#" comments')
+    return network
 
 
 def _cut_short() -> BayesworkError:

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from math import prod
 from xml.etree.ElementTree import Element, SubElement
 
+from bayeswork.formats.networks.agrum import check_order
 from bayeswork.formats.networks.drafts import (
     Draft,
     check_count,
@@ -40,20 +41,15 @@ def read(content: bytes) -> Network:
         draft.declare(name, tuple(state.get("id", "") for state in node.findall("state")))
     for node in nodes:
         name, parents = node.get("id", ""), words(node, "parents")
-        if len(parents) > 1 and _saved_by_agrum(root):
-            cause = f'aGrUM saved this file, and may have put the table of "{name}" out of order'
-            raise flaw(cause, "save the network from aGrUM as BIF, XMLBIF or NET")
         if node.tag == "cpt":
             draft.add_numerals(name, parents, words(node, "probabilities"))
         else:
             expand = _deterministic if node.tag == "deterministic" else _noisy_max
             draft.add_rows(name, tuple(parents), expand(name, node, draft.domains(name, parents)))
-    return draft.finish()
-
-
-def _saved_by_agrum(root: Element) -> bool:
-    """Its version 3.3.1 varies the first parent fastest, where GeNIe varies the last."""
-    return any("aGrUM" in genie.get("app", "") for genie in root.iterfind("extensions/genie"))
+    network = draft.finish()
+    if any("aGrUM" in genie.get("app", "") for genie in root.iterfind("extensions/genie")):
+        check_order(network, 'its "app" attribute')
+    return network
 
 
 def _deterministic(name: str, node: Element, domains: Sequence[Sequence[str]]) -> tuple[str, ...]:

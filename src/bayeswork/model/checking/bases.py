@@ -20,7 +20,8 @@ from bayeswork.model.values import BLANK, Value
 if TYPE_CHECKING:
     from bayeswork.model.network import Network
 
-_NAMED_LIKE_COUNT = r"(.*[ _.])?(freq|frequency|counts?)|n|number|total|cases"
+_NAMED_LIKE_TOTAL = r"(?i)(sub)?totals?|sum|all"
+_NAMED_LIKE_COUNT = r"(?i)(.*[ _.])?(freq|frequency|counts?)|n|number|total|cases"
 
 
 class Files(Protocol):
@@ -87,18 +88,20 @@ def _add_cases(scope: Scope, file: Node, weight: Node | None, files: Files) -> N
     # A column with no name, such as the row numbers of R or pandas, is left out.
     places = {name: table.columns.index(name) for name in table.columns if name}
     tally = Counter(tuple(map(cells.__getitem__, places.values())) for _, cells in typed)
-    columns = {name: _column(file, table, name, tally, at) for at, name in enumerate(places)}
     weighing = "" if weight is None or unweighted else table.columns[column_at(table, file, weight)]
+    columns = {}
+    for at, name in enumerate(places):
+        # Counts are whole, so a comma in one is between thousands.
+        is_count = name == weighing and re.fullmatch(_NAMED_LIKE_COUNT, name)
+        mark = table.decimal_mark or ("." if is_count else "")
+        columns[name] = read_column(name, _counts(tally, at), mark)
+        if table.columns.count(name) > 1:
+            columns[name] = columns[name]._replace(flaw=_repeated_column(file, name))
     if weight is None and max(tally.values()) == 1:
         _refuse_counts(file, columns)
-    weights = _weights(file, columns[weighing]) if weighing else {}
-    rows: dict[tuple[Value, ...], Exact] = {}
-    for cells, times in tally.items():
-        cell = dict(zip(columns, cells, strict=True))
-        share = weights[cell.pop(weighing)] if weighing else 1
-        row = tuple([columns[name].values[text] for name, text in cell.items()])
-        rows[row] = rows.get(row, 0) + times * share
-    columns.pop(weighing, None)
+    rows = _weighed_rows(file, tally, columns, weighing)
+    if columns.pop(weighing, None):
+        _refuse_margins(file, list(columns), rows)
     for name, column in columns.items():
         scope.add(_variable(name, column.values, file))
     scope.columns = columns
@@ -106,15 +109,26 @@ def _add_cases(scope: Scope, file: Node, weight: Node | None, files: Files) -> N
     scope.base = Cases(tuple(columns), tuple(rows.items()), file.text)
 
 
-def _column(
-    file: Node, table: Table, name: str, tally: Mapping[tuple[str, ...], int], at: int
-) -> Column:
+def _weighed_rows(
+    file: Node, tally: Mapping[tuple[str, ...], int], columns: Mapping[str, Column], weighing: str
+) -> dict[tuple[Value, ...], Exact]:
+    """Each different row of values, less the column `weighing`, and how many times it counts."""
+    weights = _weights(file, columns[weighing]) if weighing else {}
+    weight_at = list(columns).index(weighing) if weighing else None
+    kept = [(at, column.values) for at, column in enumerate(columns.values()) if at != weight_at]
+    rows: dict[tuple[Value, ...], Exact] = {}
+    for cells, times in tally.items():
+        row = tuple([values[cells[at]] for at, values in kept])
+        weight = 1 if weight_at is None else weights[cells[weight_at]]
+        rows[row] = rows.get(row, 0) + times * weight
+    return rows
+
+
+def _counts(tally: Mapping[tuple[str, ...], int], at: int) -> Counter[str]:
     counts: Counter[str] = Counter()
     for cells, times in tally.items():
         counts[cells[at]] += times
-    column = read_column(name, counts, table.decimal_mark)
-    is_twice = table.columns.count(name) > 1
-    return column._replace(flaw=_repeated_column(file, name)) if is_twice else column
+    return counts
 
 
 def _variable(name: str, reading: Mapping[str, Value], file: Node) -> Variable:
@@ -139,6 +153,18 @@ def _weights(file: Node, column: Column) -> dict[str, Exact]:
     return weights
 
 
+def _refuse_margins(
+    file: Node, names: Sequence[str], rows: Mapping[tuple[Value, ...], Exact]
+) -> None:
+    """Refuse rows called totals that do weigh as much as all the others together."""
+    whole = sum(rows.values())
+    for at, name in enumerate(names):
+        for word in {row[at] for row in rows if re.fullmatch(_NAMED_LIKE_TOTAL, str(row[at]))}:
+            if 2 * sum(weight for row, weight in rows.items() if row[at] == word) == whole:
+                cause = f'the rows of {file.text} whose {name} is "{word}" count the others again'
+                raise file.error("file", cause, "remove those rows")
+
+
 def _numbers(column: Column) -> dict[str, Exact]:
     return {cell: value for cell, value in column.values.items() if isinstance(value, Exact)}
 
@@ -147,6 +173,6 @@ def _refuse_counts(file: Node, columns: Mapping[str, Column]) -> None:
     """Refuse a table of distinct rows that has a column named like a count."""
     for name, column in columns.items():
         is_numeric = column.flaw or column.strays or _numbers(column)
-        if re.fullmatch(_NAMED_LIKE_COUNT, name.casefold()) and is_numeric:
+        if re.fullmatch(_NAMED_LIKE_COUNT, name) and is_numeric:
             mend = f'add weight "{name}" if it is, or weight 1 if each row is one case'
             raise file.error("model", f"{file.text} looks like a table of counts", mend)

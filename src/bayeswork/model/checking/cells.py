@@ -16,7 +16,7 @@ _UNSEEN = re.compile(
     "\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
 _PADDING = " \u200c\u200d"
-_QUOTED = re.compile("""["“„«]([^"“”„«»]+)["“”»]|['‘]([^'‘’]+)['’]""")
+_QUOTED = re.compile("""(?:="|["“„«])([^"“”„«»]+)["“”»]|['‘]([^'‘’]+)['’]""")
 _PLAIN_SIGNS = str.maketrans("‘’ʼ“”„‐‑–—−", "'''\"\"\"-----")
 # Excel marks text with an apostrophe in front. One behind may be a prime, as in A'.
 _STRAY = re.compile(r"""^["']+|"+$|(?<=[^\W\d_])[.,;]$""")

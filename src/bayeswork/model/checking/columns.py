@@ -11,7 +11,7 @@ from bayeswork.model.numbers import Exact
 from bayeswork.model.values import BLANK, Value
 
 _MARKS = re.compile(
-    r"""  ^[*_]+ | </?[a-z]+>
+    r"""  ^[*_]+ | </?[a-z]+> | &nbsp;?
         | [ ]? (?: [*†‡§¹²³⁰-⁹_?!:']+ | \[\w{1,2}\] | \(\d\) ) $
         | (?<=\d) (?: [ ][^\W\d_] | [ ]?[^\W\d_]{2,} ) $
     """,

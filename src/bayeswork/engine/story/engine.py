@@ -1,7 +1,7 @@
 """The engine's calls on a discrete story, cutting endless variables as far out as each needs."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from decimal import localcontext
 
 from bayeswork.engine.calls import Source, Split
@@ -23,6 +23,7 @@ from bayeswork.engine.story.sweep import Sweep
 from bayeswork.engine.story.tables import Row
 from bayeswork.engine.story.validation import validate
 from bayeswork.engine.story.weights import summed
+from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Apply, Evidence, Expr, Literal, kind_of
 from bayeswork.model.numbers import PRECISE, Number, Real, ratio
@@ -46,6 +47,21 @@ class StoryEngine:
         self._reused = Reused()
         # The rows of all its queries so far, for a caller that could ask any number of them.
         self.rows_spent = 0
+        self._last_row: int | None = None
+
+    @contextmanager
+    def allowing(self, rows: int) -> Iterator[None]:
+        """Refuse the queries made inside, once they would together need more than so many rows."""
+        outer, self._last_row = self._last_row, self.rows_spent + rows
+        try:
+            yield
+        finally:
+            self._last_row = outer
+
+    def _budget(self) -> Budget:
+        if self._last_row is None:
+            return Budget()
+        return Budget(min(self._last_row - self.rows_spent, limits.QUERY_ROWS))
 
     def validate(self) -> None:
         with localcontext(PRECISE):
@@ -138,8 +154,8 @@ class StoryEngine:
     ) -> Iterator[tuple[int, Outcome]]:
         """The outcome at each cut in turn; with `lumping`, first one in lumps, as cut 0."""
         if lumping:
-            yield 0, self._outcome(subjects, evidence, _CUTS[0], Budget(), lumping=True)
-        budget = Budget()
+            yield 0, self._outcome(subjects, evidence, _CUTS[0], self._budget(), lumping=True)
+        budget = self._budget()
         for cut in _CUTS[: _CUTS.index(farthest) + 1]:
             yield cut, self._outcome(subjects, evidence, cut, budget)
 
@@ -158,9 +174,9 @@ class StoryEngine:
             for weight in findings.weights:
                 graph.add("weigh", terms.of(weight, {}))
             outputs = [graph.add("derive", terms.of(subject, {})).node for subject in subjects]
-            lowering.finish(self._source)
             left = budget.left
             try:
+                lowering.finish(self._source)
                 swept = Sweep(cut, budget, lumping).run(plan(graph, outputs), outputs)
             finally:
                 self.rows_spent += left - budget.left

@@ -96,6 +96,7 @@ def numbered(template, count, between="; "):
         (STARS, "Var(x)", "[21/25, 261/100]"),
         (STARS, "median(x)", "[4, 5]"),
         (STARS, "quantile(x, 10%)", "1"),
+        ("k in {0, 1, 2, 4}; P(k = 0) = 0.1; P(k = 1) = 0.2", "median(1/k | k > 0)", "[1/4, 1/2]"),
         # Derived variables and uncertain evidence
         (f"{MARGINS}; prize = if A and B then 10 else 0", "E(prize)", "[3, 6]"),
         ("x in {a, b}; P(a) <= 1/2; observe x likelihood {a: 4, b: 1}", "P(a)", "[0, 4/5]"),
@@ -136,6 +137,13 @@ def test_unrelated_events_stay_apart():
             "P(C)",
             "contradiction",
             r"hold: P\(A\)",
+        ),
+        ("P(A) = 1e-30000", "P(A)", "limit", "20,000 digits"),
+        (
+            "P(A) = 1/3^40000; P(B | A) = 1/7^20000; P(C | B) = 1/2^60000",
+            "P(A | C)",
+            "limit",
+            "shorter numbers",
         ),
         (numbered("P(A{i}) = 0.9", 20), f"P({numbered('A{i}', 20, ', ')})", "limit", "20 events"),
     ],
@@ -212,3 +220,9 @@ def test_an_irrational_answer_leaves_later_ones_exact():
     solver = FactSolver(problem)
     answers = [shown(solver.value(question.ask.expr)) for question in problem.questions]
     assert answers == ["1.31066", "3/4", "2.62132"]
+
+
+def test_hundreds_of_values_each_with_its_share():
+    shares = numbered("P(x = {i}) = 1/200; P(B | x = {i}) = {i}/201", 200)
+    solver, ask = asked(f"x in {{1..200}}; {shares}", "P(B)")
+    assert solver.value(ask.expr) == Fraction(1, 2)

@@ -172,6 +172,18 @@ def is_finite(number: Number) -> bool:
     return not isinstance(number, Real) or number.value.is_finite()
 
 
+def digits_in(number: Number) -> int:
+    """About how many digits it takes to write the number's numerator or denominator in full.
+
+    >>> digits_in(Fraction(3, 10**500)), digits_in(Real(Decimal("2e-900")))
+    (500, 900)
+    """
+    if isinstance(number, Real):
+        return abs(number.value.adjusted())
+    bits = max(number.numerator.bit_length(), number.denominator.bit_length())
+    return int(bits * math.log10(2))
+
+
 def magnitude(number: _N) -> _N:
     """`abs`, whose type is lost on a union."""
     return -number if number < 0 else number

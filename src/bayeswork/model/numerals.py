@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Exact, simplest
+from bayeswork.model.numbers import PRECISE, Exact, Number, Real, simplest
 
 _DIGITS = r"[0-9]++(?:_[0-9]++)*+"
 NUMERAL = rf"(?:{_DIGITS}(?:\.(?!\.)(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+−]?[0-9]++)?"
@@ -21,13 +21,32 @@ def numeral_value(numeral: str) -> Exact:
     """
     if len(numeral) < 20 and numeral.isdecimal():
         return int(numeral)
+    top, bottom = _decimal(numeral).as_integer_ratio()
+    return simplest(Fraction(top, bottom * 100 if numeral.endswith("%") else bottom))
+
+
+def stated_value(numeral: str) -> Number:
+    """The value of a numeral in a problem, rounded like any result that is too long to be exact.
+
+    >>> stated_value("1e-3"), stated_value("1e-30000")
+    (Fraction(1, 1000), ≈1e-30000)
+    """
+    written = None if numeral.isdecimal() else _decimal(numeral)
+    if written and abs(written.adjusted()) > limits.EXACT_DIGITS:
+        return Real(PRECISE.scaleb(written, -2 * numeral.endswith("%")))
+    return numeral_value(numeral)
+
+
+def _decimal(numeral: str) -> Decimal:
     digits, _, exponent = numeral.rstrip("%").lower().partition("e")
+    if len(digits) > limits.ENTRY_DIGITS:
+        cause = f"this number is written with more than {limits.ENTRY_DIGITS:,} digits"
+        raise BayesworkError("limit", cause, mend="round it, or write it as a fraction or a power")
     size = exponent.lstrip("+-0") or "0"
     if len(size) > _LONGEST_EXPONENT or len(digits) + int(size) > limits.NUMBER_DIGITS:
         cause = f"this number has more than {limits.NUMBER_DIGITS:,} digits"
         raise BayesworkError("limit", cause, mend="use a shorter one")
-    top, bottom = Decimal(numeral.rstrip("%")).as_integer_ratio()
-    return simplest(Fraction(top, bottom * 100 if numeral.endswith("%") else bottom))
+    return Decimal(numeral.rstrip("%"))
 
 
 def number_in(text: str) -> Exact | None:

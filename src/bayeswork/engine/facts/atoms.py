@@ -18,7 +18,7 @@ from bayeswork.model.bases import Exclusion
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Expr, Measure, Ref, conjuncts, evaluate, position
 from bayeswork.model.laws import Branch, Certain, Law, Rows
-from bayeswork.model.numbers import Exact, Real
+from bayeswork.model.numbers import Exact, Real, digits_in
 from bayeswork.model.values import Value, value_text
 
 # Up to this many atoms, nothing is gained by taking a problem apart.
@@ -198,6 +198,11 @@ class Atoms:
 
     def exact(self, value: Value) -> Exact:
         assert not isinstance(value, str)
+        if digits_in(value) > limits.EXACT_DIGITS:
+            cause = (
+                f"facts are solved exactly, in numbers of at most {limits.EXACT_DIGITS:,} digits"
+            )
+            raise BayesworkError("limit", cause, mend="use a shorter one, or tell it as a story")
         if not isinstance(value, Real):
             return value
         if not value.value.is_finite():

@@ -13,7 +13,7 @@ from bayeswork.engine.facts.simplex import Form, excess, mix
 from bayeswork.engine.facts.system import System
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.expressions import Apply, Expr, Literal, Measure, number
+from bayeswork.model.expressions import Apply, Evidence, Expr, Literal, Measure, number
 from bayeswork.model.numbers import INFINITY, Number, inexact, is_finite, simplest
 from bayeswork.model.operations import operate, whole
 
@@ -26,10 +26,14 @@ class Extremes:
     """The ends of an `expanded` expression over a cone. Raises if they cannot be made tight."""
 
     def __init__(
-        self, system: System, cone: Cone, expr: Expr, values: Callable[[Expr], Sequence[Number]]
+        self,
+        system: System,
+        cone: Cone,
+        expr: Expr,
+        values: Callable[[Expr, Evidence], Sequence[Number]],
     ) -> None:
         self._atoms = atoms = system.atoms
-        self._values = values
+        self._system, self._values = system, values
         self._algebra = Algebra(atoms, cone)
         roundings = atoms.roundings
         self._ends = self._ends_of(expr)
@@ -69,6 +73,8 @@ class Extremes:
             return self._quantile_ends(expr)
         with suppress(NonlinearError):
             return self._from_corners(expr)
+        if not self._system.has_short_numbers:
+            raise NonlinearError
         from bayeswork.engine.facts.edges import along_edges
 
         return _outermost(along_edges(self._algebra, expr))
@@ -88,7 +94,7 @@ class Extremes:
         def not_before(value: Number) -> Condition:
             return Condition(mix((-1, past_level("<", value))), ">" if level else "=")
 
-        values, allows = sorted(self._values(subject)), self._algebra.cone.allows
+        values, allows = sorted(self._values(subject, measure.evidence)), self._algebra.cone.allows
         low = bisect_left(values, True, key=lambda value: allows(by(value)))
         high = bisect_left(values, True, key=lambda value: not allows(not_before(value))) - 1
         return [Extreme(end, (by(end), not_before(end))) for end in (values[low], values[high])]

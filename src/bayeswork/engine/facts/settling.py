@@ -37,7 +37,7 @@ _AWKWARD = Fraction(3_571, 10_007)
 def settling(system: System, expr: Expr) -> str:
     """Words that name what to add, such as "a value for P(A and B) would settle it"."""
     small = system.atoms.width <= _MOST_ATOMS and len(system.premises) <= _MOST_PREMISES
-    trial = _Trial(system, expr) if small else None
+    trial = _Trial(system, expr) if small and system.has_short_numbers else None
     measures = (trial.missing_measures() if trial else ()) or measures_in(expr)
     named = listed([spell(measure) for measure in measures])
     if measures == (expr,):

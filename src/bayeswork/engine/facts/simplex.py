@@ -28,6 +28,7 @@ _WEIGHED = 4_000
 _BITS = 16
 # An entry of this many bits costs one step more than a short one.
 _BITS_IN_A_STEP = 128
+_ASK_LESS = "give fewer facts at once or shorter numbers, or tell the problem as a story"
 
 
 def mix(*terms: tuple[Exact, Form]) -> Form:
@@ -65,31 +66,35 @@ def _lowest(row: Row) -> Row:
     return {column: entry // divisor for column, entry in row.items() if entry}
 
 
-def _eliminated(row: Row, pivot_row: Row, column: int) -> Row:
-    common = math.gcd(pivot_row[column], row[column])
-    keep, take = pivot_row[column] // common, row[column] // common
+def _eliminated(row: Row, pivots: Mapping[int, Row]) -> Row:
+    """The row without the columns of `pivots`, each of which is in its own pivot row alone."""
+    keep = math.lcm(*(pivot[j] // math.gcd(pivot[j], row[j]) for j, pivot in pivots.items()))
     result = row.copy() if keep == 1 else {j: keep * entry for j, entry in row.items()}
-    for j, entry in pivot_row.items():
-        if left := result.get(j, 0) - take * entry:
-            result[j] = left
-        else:
-            del result[j]
+    for column, pivot in pivots.items():
+        take = keep * row[column] // pivot[column]
+        for j, entry in pivot.items():
+            if left := result.get(j, 0) - take * entry:
+                result[j] = left
+            else:
+                del result[j]
     return _lowest(result)
 
 
-def _fresh_budget() -> Budget:
-    return Budget(limits.FACT_STEPS, "give fewer facts at once, or tell the problem as a story")
+def _cost(entries: int, bits: int) -> int:
+    """The price of changing entries. Finding a common divisor of long ones takes quadratic time."""
+    length = bits // _BITS_IN_A_STEP
+    return entries * (1 + length + (length // 2) ** 2)
 
 
-def _cost(row: Row, pivot_row: Row, column: int) -> int:
-    bits = row[column].bit_length() + pivot_row[column].bit_length()
-    return (len(row) + len(pivot_row)) * (1 + bits // _BITS_IN_A_STEP)
+def _bits(row: Row) -> int:
+    return max(map(int.bit_length, row.values()), default=0)
 
 
 class Tableau:
     """Equations `form = 0`, each solved for one basic column.
 
-    Solving them has a budget, and so has each climb. A climb that is refused stops at a vertex.
+    Solving them has a budget of `steps`, and so has each later call. A refused climb stops at a
+    vertex.
 
     The most that x can be when x + 2y = 4:
 
@@ -98,16 +103,18 @@ class Tableau:
     (None, Fraction(4, 1))
     """
 
-    def __init__(self, equations: Iterable[Form] = ()) -> None:
+    def __init__(self, equations: Iterable[Form] = (), steps: int | None = None) -> None:
         self.rows: dict[int, Row] = {}
-        self._budget = _fresh_budget()
+        self._steps = steps
+        self._renew_budget()
         for equation in equations:
             self._add(equation)
 
+    def _renew_budget(self) -> None:
+        self._budget = Budget(self._steps or limits.FACT_STEPS, _ASK_LESS)
+
     def _add(self, equation: Form) -> None:
-        row = whole_row(equation)
-        self._budget.spend(sum(_cost(row, self.rows[j], j) for j in row.keys() & self.rows.keys()))
-        row = self._without_basics(row)
+        row = self._without_basics(equation)
         column = max(row, default=CONSTANT)
         if column > CONSTANT:
             self._pay_to_enter(column, row)
@@ -115,26 +122,33 @@ class Tableau:
         else:
             assert CONSTANT not in row, "the equations have no solution of any sign"
 
-    def _without_basics(self, row: Row) -> Row:
-        for column in row.keys() & self.rows.keys():
-            row = _eliminated(row, self.rows[column], column)
-        return row
+    def _without_basics(self, form: Form) -> Row:
+        row = whole_row(form)
+        pivots = {j: self.rows[j] for j in row.keys() & self.rows.keys()}
+        bits = _bits(row) + max(map(_bits, pivots.values()), default=0)
+        self._budget.spend(_cost(len(row) + sum(map(len, pivots.values())), bits))
+        return _eliminated(row, pivots)
 
     def _pay_to_enter(self, column: int, row: Row) -> None:
-        changed = (other for other in self.rows.values() if column in other)
-        self._budget.spend(sum(_cost(other, row, column) for other in changed))
+        changed, bits = (other for other in self.rows.values() if column in other), _bits(row)
+        self._budget.spend(
+            sum(
+                _cost(len(row) + len(other), bits + other[column].bit_length()) for other in changed
+            )
+        )
 
     def _enter(self, column: int, row: Row) -> None:
         if row[column] < 0:
             row = {j: -entry for j, entry in row.items()}
         for basic, other in self.rows.items():
             if column in other:
-                self.rows[basic] = _eliminated(other, row, column)
+                self.rows[basic] = _eliminated(other, {column: row})
         self.rows[column] = row
 
     def reduced(self, form: Form) -> tuple[Fraction, Row]:
         """A positive multiple of a row that has no basic column and always equals `form`."""
-        row = self._without_basics(whole_row({**form, _SCALE: 1}))
+        self._renew_budget()
+        row = self._without_basics({**form, _SCALE: 1})
         scale = row.pop(_SCALE)
         return Fraction(math.gcd(*row.values()) or 1, scale), _lowest(row)
 
@@ -169,7 +183,8 @@ class Tableau:
 
         Gives `form` rewritten as its greatest value plus negative multiples of unknowns.
         """
-        objective = self._without_basics(whole_row({**form, _SCALE: 1}))
+        self._renew_budget()
+        objective = self._without_basics({**form, _SCALE: 1})
         # A tiny unequal shift of each row breaks ties, which would make the climb stall.
         for at, (basic, row) in enumerate(self.rows.items()):
             self.rows[basic] = {**row, _NUDGE: -row[basic] * (1_000 + at * 7_919 % 1_009)}
@@ -182,7 +197,7 @@ class Tableau:
         return {column: Fraction(entry, scale) for column, entry in objective.items()}
 
     def _climbed(self, objective: Row) -> Row:
-        self._budget, stalled = _fresh_budget(), 0
+        stalled = 0
         while rising := [j for j, gain in objective.items() if gain > 0 and j > CONSTANT]:
             column = min(rising) if stalled > _PATIENCE else self._steepest(objective, rising)
             leaving = self._first_to_vanish(column, nudged=stalled <= _PATIENCE)
@@ -190,7 +205,7 @@ class Tableau:
             row = self.rows.pop(leaving)
             stalled = 0 if CONSTANT in row else stalled + 1
             self._enter(column, row)
-            objective = _eliminated(objective, row, column)
+            objective = _eliminated(objective, {column: row})
         return objective
 
     def _steepest(self, objective: Row, rising: list[int]) -> int:

@@ -37,7 +37,7 @@ from bayeswork.model.expressions import (
     rewrite,
 )
 from bayeswork.model.numbers import INFINITY, Number, is_finite
-from bayeswork.model.operations import whole
+from bayeswork.model.operations import as_number, whole
 from bayeswork.model.ordering import in_order
 from bayeswork.model.problem import Problem
 from bayeswork.model.questions import AskIndependent
@@ -114,13 +114,23 @@ class FactSolver:
     def _any_case(self) -> Leaves:
         return Leaves(self.variables, {})
 
-    def combinations(self, subjects: Sequence[Expr]) -> tuple[tuple[Value, ...], ...]:
-        """The values that expressions can take together, whatever their chances."""
-        found = self._any_case.engine.split(subjects, NO_EVIDENCE).weights
-        return tuple(in_order(self._problem, subjects, found))
+    def combinations(
+        self, subjects: Sequence[Expr], evidence: Evidence = NO_EVIDENCE
+    ) -> tuple[tuple[Value, ...], ...]:
+        """The values that expressions can take together, whatever their chances.
 
-    def _numbers(self, subject: Expr) -> list[Number]:
-        return [value for (value,) in self.combinations([subject]) if not isinstance(value, str)]
+        The evidence is needed only where it rules out a case with no value, as in `1/k | k > 0`.
+        """
+        try:
+            split = self._any_case.engine.split(subjects, NO_EVIDENCE)
+        except BayesworkError:
+            if not evidence:
+                raise
+            split = self._any_case.engine.split(subjects, evidence)
+        return tuple(in_order(self._problem, subjects, split.weights))
+
+    def _numbers(self, subject: Expr, evidence: Evidence) -> list[Number]:
+        return [as_number(value) for (value,) in self.combinations([subject], evidence)]
 
     def independent(self, ask: AskIndependent) -> bool | None:
         """Whether the facts make these independent, rule that out, or (None) leave it open."""

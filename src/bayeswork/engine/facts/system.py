@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import Literal as OneOf
 
@@ -21,7 +22,9 @@ from bayeswork.model.expressions import (
     measures_in,
     number,
 )
+from bayeswork.model.numbers import digits_in
 
+_SHORT_DIGITS = 200
 _AGAINST_ZERO: dict[str, OneOf["=", ">=", ">"]] = {
     "=": "=",
     ">=": ">=",
@@ -84,6 +87,12 @@ class System:
             assumed = [(fact, clause) for fact, clause in assumed if not self._take(fact, clause)]
         self.rounded = bool(atoms.roundings)
         self.nonlinear: list[Fact] = [*relations, *(fact for fact, _ in assumed)]
+
+    @cached_property
+    def has_short_numbers(self) -> bool:
+        """Whether it is cheap to search many times over, as advice and arguments do."""
+        parts = (part for premise in self.premises for part in premise.condition.form.values())
+        return all(digits_in(part) <= _SHORT_DIGITS for part in parts)
 
     def _conditioned_on(self, fact: Fact) -> Iterator[Form]:
         if isinstance(fact, Independence):

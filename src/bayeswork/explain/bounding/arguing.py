@@ -102,7 +102,8 @@ class _Arguing:
         return self._argued.get((expr, side), [])
 
     def _first_way(self, expr: Expr, side: Side) -> list[Step]:
-        if len(self._facts.system(expr).premises) > MOST_PREMISES:
+        system = self._facts.system(expr)
+        if len(system.premises) > MOST_PREMISES or not system.has_short_numbers:
             return []
         ways = (self._trivial, self._plain_sum, self._quantile, self._from_parts, self._any_sum)
         for way in ways:

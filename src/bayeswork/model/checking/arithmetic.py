@@ -8,9 +8,10 @@ from bayeswork.model.checking.scope import hyphenated_word
 from bayeswork.model.checking.sorts import is_complement
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import AggregateName, Apply, Expr, Literal, Ref, kind_of
-from bayeswork.model.numerals import numeral_value
+from bayeswork.model.numerals import stated_value
+from bayeswork.model.precedence import SUM
 from bayeswork.model.spelling import write
-from bayeswork.model.syntax import SUM, Node
+from bayeswork.model.syntax import Node
 
 if TYPE_CHECKING:
     from bayeswork.model.checking.checker import Checker
@@ -22,7 +23,7 @@ _AGGREGATES: dict[str, AggregateName] = {name: name for name in get_args(Aggrega
 def literal(node: Node, sign: str = "") -> Literal:
     text = sign + node.text
     try:
-        return Literal(numeral_value(text), "" if node.text.isdecimal() else text)
+        return Literal(stated_value(text), "" if node.text.isdecimal() else text)
     except BayesworkError as error:
         raise error.at(node.place) from None
 

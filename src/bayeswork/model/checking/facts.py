@@ -25,7 +25,7 @@ from bayeswork.model.expressions import (
 from bayeswork.model.laws import Certain, FromBase, parents_of
 from bayeswork.model.problem import Variable
 from bayeswork.model.spelling import spell, write
-from bayeswork.model.syntax import Node, Statement
+from bayeswork.model.syntax import Node, Statement, denied
 
 _HOLD_EVENTS = frozenset({"P", "n", "odds", "independent", "exclusive"})
 _OVERLINES = dict.fromkeys(map(ord, "\u0304\u0305"))
@@ -83,8 +83,9 @@ def add_events(scope: Scope, statements: Sequence[Statement]) -> None:
         for call in statement.parts[0].walk():
             if call.form == "call" and call.text in _HOLD_EVENTS:
                 for node in (name for part in call.parts for name in _mentions(part)):
-                    if node.text not in explained:
-                        events.setdefault(node.text, node)
+                    event = denied(node) or node
+                    if explained.isdisjoint((node.text, event.text)):
+                        events.setdefault(event.text, event)
     _refuse_chosen(events, statements)
     _refuse_twins(events, explained - TRUTH_WORDS.keys() - {"all", *scope.places})
     for name, node in events.items():

@@ -23,7 +23,7 @@ def network_of(tables):
     for name, (states, _, _) in tables.items():
         draft.declare(name, _listed(states))
     for name, (_, parents, rows) in tables.items():
-        draft.add_rows(name, _listed(parents), tuple(rows))
+        draft.add_numerals(name, _listed(parents), " ".join(rows).split())
     return draft.finish(weights=True)
 
 

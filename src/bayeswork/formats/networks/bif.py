@@ -2,10 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, product, repeat
+from itertools import product, repeat
 from math import prod
 
-from bayeswork.formats.networks.drafts import Draft, case_text, check_count, flaw, not_plain
+import numpy as np
+
+from bayeswork.formats.networks.drafts import (
+    Domains,
+    Draft,
+    case_text,
+    check_count,
+    flaw,
+    not_plain,
+)
 from bayeswork.formats.networks.text import (
     cases,
     check_encoding,
@@ -27,15 +36,14 @@ _ASIDE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_BLOCK = re.compile(
-    r"""[\s;]*+ (?:
-        variable \s++ (?P<name>[^\s{}]++) \s*+ \{ [\s;]*+
-            type \s++ discrete \s*+ \[ \s*+ (?P<count>\d{1,9}) \s*+ \] \s*+ \{ (?P<states>[^}]*+) \}
-      | probability \s*+ \( (?P<family>[^{]*) \) \s*+ \{
-      | network \b (?P<title>[^{]*+) \{
-    )""",
+_VARIABLE = re.compile(
+    r"""[\s;]*+ variable \s++ ([^\s{}]++) \s*+ \{ [\s;]*+
+        type \s++ discrete \s*+ \[ \s*+ (\d{1,9} \s*+ \] \s*+ \{ [^}]*+) \} [\s;]*+ \}
+    """,
     re.VERBOSE,
 )
+_TABLE = re.compile(r"[\s;]*+probability\s*+\(([^{]*)\)\s*+\{")
+_TITLE = re.compile(r"[\s;]*+network\b([^{]*+)\{[\s;]*+\}")
 _ENTRY = re.compile(r"\s*(?:\((?P<case>.*)\)|(?P<keyword>table|default)\b)(?P<numbers>[^()]*)")
 _BARE = re.compile(r"(?!(?:property|variable|probability|network)$)(?:[\w.+<>=-]|/(?![/*]))+")
 _QUOTABLE = re.compile(r'[^"\n\r]+')
@@ -61,9 +69,8 @@ class _Reader:
             text = _ASIDE.sub(self._set_aside, text)
         self._text = text
         self._draft = Draft()
-        # Large files repeat themselves, so each different text is read only once.
+        # Large files repeat themselves, so each different declaration is read only once.
         self._states: dict[str, tuple[str, ...]] = {}
-        self._rows: dict[tuple[object, ...], tuple[str, ...]] = {}
 
     def _set_aside(self, match: re.Match[str]) -> str:
         if match["quoted"] is not None:
@@ -81,24 +88,26 @@ class _Reader:
         text, at = self._text, 0
         tables = []
         try:
-            while block := _BLOCK.match(text, at):
-                name, count, states, family, title = block.groups()
-                end = text.find("}", block.end())
-                body = text[block.end() : end]
-                if end < 0 or "{" in body:
-                    raise flaw("this block is never closed", 'end it with "}"')
-                if family is not None:
-                    tables.append((at, family, body))
-                elif stray := body.replace(";", " ").strip():
-                    raise flaw(f'"{stray[:40]}" is not expected in this block')
-                elif title is None:
-                    self._declare(name, count, states)
-                else:
-                    self._draft.name = " ".join(self._words(title))
-                at = end + 1
+            while True:
+                while block := _VARIABLE.match(text, at):
+                    self._declare(*block.groups())
+                    at = block.end()
+                while block := _TABLE.match(text, at):
+                    start = block.end()
+                    end = text.find("}", start)
+                    if end < 0 or "{" in (body := text[start:end]):
+                        raise flaw("this block is never closed", 'end it with "}"')
+                    tables.append((at, block[1], body))
+                    at = end + 1
+                if block := _TITLE.match(text, at):
+                    self._draft.name, at = " ".join(self._words(block[1])), block.end()
+                elif not _VARIABLE.match(text, at):
+                    break
             self._check_end(text[at:])
             for at, family, body in tables:  # noqa: B007 (`at` places the error)
-                self._add_table(self._words(family), body)
+                if not (names := self._words(family)):
+                    raise flaw("this table names no variable")
+                self._draft.add_table(names[0], tuple(names[1:]), body, self._rows)
         except BayesworkError as error:
             line = place_at(text, at).line
             start = sum(len(part) + 1 for part in self._source.split("\n")[: line - 1])
@@ -113,33 +122,31 @@ class _Reader:
         mend = 'write "variable x { type discrete [2] { a, b }; }" or "probability (x) { ... }"'
         raise flaw("this is not a block of BIF", mend)
 
-    def _declare(self, word: str, count: str, listed: str) -> None:
+    def _declare(self, word: str, declaration: str) -> None:
         name = " ".join(self._words(word)) if self._quoted else word
-        if (states := self._states.get(listed)) is None:
-            states = self._states[listed] = tuple(self._words(listed))
-        if len(states) > int(count) == listed.count(",") + 1:
-            # Some programs leave a state that has spaces unquoted.
-            states = tuple(" ".join(self._words(part)) for part in listed.split(","))
-        if int(count) != len(states):
-            cause = f'"{name}" declares {count} states and lists {len(states)}'
-            raise flaw(cause, "correct the count, and put a state that has a space in quotes")
+        if (states := self._states.get(declaration)) is None:
+            states = self._states[declaration] = self._declared_states(name, declaration)
         self._draft.declare(name, states)
 
-    def _add_table(self, family: list[str], body: str) -> None:
-        if not family:
-            raise flaw("this table names no variable")
-        child, parents = family[0], tuple(family[1:])
-        domains = self._draft.domains(child, parents)
-        key = (body, *domains)
-        if (rows := self._rows.get(key)) is None:
-            body = body.replace("\n", " ").replace(",", " ").replace("|", " ")
-            rows = _usual_rows(body, domains[:-1]) or self._any_rows(body, family, domains)
-            self._rows[key] = rows
-        self._draft.add_rows(child, parents, rows)
+    def _declared_states(self, name: str, declaration: str) -> tuple[str, ...]:
+        """The states in text such as `2] { a, b`."""
+        count, listed = int(declaration.partition("]")[0]), declaration.partition("{")[2]
+        states = self._words(listed)
+        if len(states) > count == listed.count(",") + 1:
+            # Some programs leave a state that has spaces unquoted.
+            states = [" ".join(self._words(part)) for part in listed.split(",")]
+        if count != len(states):
+            cause = f'"{name}" declares {count} states and lists {len(states)}'
+            raise flaw(cause, "correct the count, and put a state that has a space in quotes")
+        return tuple(states)
 
-    def _any_rows(
-        self, body: str, family: Sequence[str], domains: Sequence[tuple[str, ...]]
+    def _rows(
+        self, body: str, child: str, parents: Sequence[str], domains: Domains
     ) -> tuple[str, ...]:
+        body = body.replace("\n", " ").replace(",", " ").replace("|", " ")
+        return _usual_rows(body, domains[:-1]) or self._any_rows(body, (child, *parents), domains)
+
+    def _any_rows(self, body: str, family: Sequence[str], domains: Domains) -> tuple[str, ...]:
         """Labelled rows override `table`, and `default` fills what is left."""
         child, *parents = family
         entries: dict[tuple[str, ...] | str, str] = {}
@@ -170,34 +177,40 @@ class _Reader:
         return tuple(rows)
 
 
-def _usual_rows(body: str, domains: Sequence[tuple[str, ...]]) -> tuple[str, ...] | None:
+def _usual_rows(body: str, domains: Domains) -> tuple[str, ...] | None:
     """The rows of a block as programs write it, in bulk: a root's `table`, or every row in turn."""
-    *pieces, rest = body.replace(")", ";").split(";")
-    if rest.strip() or not pieces:
+    pieces = body.replace(")", ";").split(";")
+    if pieces.pop().strip() or not pieces:
         return None
     if not domains:
         keyword, _, row = pieces[0].lstrip().partition(" ")
         return (row,) if keyword == "table" and len(pieces) == 1 else None
-    labels, rows = pieces[0::2], pieces[1::2]
-    if not len(labels) == len(rows) == prod(map(len, domains)):
+    rows, sizes = pieces[1::2], [*map(len, domains)]
+    if len(pieces) != 2 * prod(sizes):
         return None
-    gap = "  " if "  " in labels[0].lstrip() else " "
-    expected = "(" + "(".join(map(gap.join, product(*domains)))
-    if "".join(map(str.lstrip, labels)) == expected:
-        return tuple(rows)
-    # Otherwise the first parent may be changing fastest.
-    runs = [range(len(rows))]
-    for states in domains[:-1]:
-        runs = [run[at :: len(states)] for run in runs for at in range(len(states))]
-    order = list(chain.from_iterable(runs))
-    if "".join(map(str.lstrip, map(labels.__getitem__, order))) == expected:
-        return tuple(map(rows.__getitem__, order))
-    return None
+    indent, _, first = pieces[0].partition("(")
+    if indent.strip():
+        return None
+    labels, opening, gap = "".join(pieces[0::2]), indent + "(", "  " if "  " in first else " "
+    if labels == _first_fastest(opening, gap, domains):
+        return tuple(np.array(rows, object).reshape(sizes[::-1]).T.flat if sizes[1:] else rows)
+    last_fastest = opening + opening.join(map(gap.join, product(*domains)))
+    return tuple(rows) if labels == last_fastest else None
 
 
-def _checked_case(
-    case: Sequence[str], family: Sequence[str], domains: Sequence[tuple[str, ...]]
-) -> tuple[str, ...]:
+def _first_fastest(opening: str, gap: str, domains: Domains) -> str:
+    """The labels of all the rows end to end, with the first parent changing fastest.
+
+    >>> _first_fastest("(", " ", (("a", "b"), ("x", "y")))
+    '(a x(b x(a y(b y'
+    """
+    labels = opening.join([*domains[0], ""])
+    for states in domains[1:]:
+        labels = "".join([labels.replace(opening, gap + state + opening) for state in states])
+    return opening + labels.removesuffix(opening)
+
+
+def _checked_case(case: Sequence[str], family: Sequence[str], domains: Domains) -> tuple[str, ...]:
     child, *parents = family
     if len(case) != len(parents):
         cause = f'"{child}" has {len(parents)} parents, but a row labelled ({", ".join(case)})'

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
-from itertools import chain, islice, product
+from itertools import chain, count, filterfalse, islice, product
 from math import prod
-from typing import NamedTuple
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,13 +22,20 @@ _NEVER_ROUNDING = 0.05
 _NUMERAL = re.compile(r"[-+]?([0-9]++\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _WIDE_EXPONENT = re.compile(r"-0*[1-9][0-9][0-9]")
 
+_Source = TypeVar("_Source", bound=Hashable)
+# The states of each parent, and last those of the child.
+Domains: TypeAlias = tuple[tuple[str, ...], ...]
 
-class Table(NamedTuple):
-    """A variable's parents, and its rows as `Node.rows` has them."""
+
+@dataclass(slots=True, eq=False)
+class _Table:
+    """Rows as `Node.rows` has them, and the first of the variables that share them."""
 
     child: str
     parents: tuple[str, ...]
-    rows: tuple[str, ...]
+    shape: tuple[int, ...]
+    size: int
+    rows: tuple[str, ...] = ()
 
 
 def flaw(cause: str, mend: str = "correct it, or save the network again") -> BayesworkError:
@@ -51,7 +59,10 @@ class Draft:
     def __init__(self, name: str = "") -> None:
         self.name = name
         self.states: dict[str, tuple[str, ...]] = {}
-        self._tables: dict[str, Table] = {}
+        self._parents: dict[str, tuple[str, ...]] = {}
+        self._tables: dict[str, _Table] = {}
+        # Large files repeat themselves, so each different table is read only once.
+        self._distinct: dict[tuple[Hashable, Domains], _Table] = {}
         self._entries = 0
 
     def declare(self, name: str, states: tuple[str, ...]) -> None:
@@ -65,96 +76,105 @@ class Draft:
             raise flaw(f'"{name}" has the state "{_repeated(states)}" twice')
         self.states[name] = states
 
-    def domains(self, child: str, parents: Sequence[str]) -> list[tuple[str, ...]]:
-        """The states of each parent, and last those of the child."""
+    def add_table(
+        self,
+        child: str,
+        parents: tuple[str, ...],
+        source: _Source,
+        rows_in: Callable[[_Source, str, tuple[str, ...], Domains], tuple[str, ...]],
+    ) -> None:
+        """Add the rows that a format finds in `source`, once it is known that they will fit."""
         try:
-            domains = [self.states[name] for name in (*parents, child)]
+            domains = tuple(map(self.states.__getitem__, (*parents, child)))
         except KeyError as error:
-            (name,) = error.args
-            guess = nearest(name, self.states)
-            mend = f'did you mean "{guess}"?' if guess else "declare it, with its states"
-            raise flaw(f'the table of "{child}" uses "{name}", which is unknown', mend) from None
-        self._entries += prod(map(len, domains))
-        if self._entries > limits.NETWORK_ENTRIES or len(parents) > limits.PARENTS:
-            cause = f'the table of "{child}" makes the network too large'
-            mend = f"keep to {limits.NETWORK_ENTRIES:,} entries and {limits.PARENTS} parents a node"
-            raise BayesworkError("limit", cause, mend=mend)
-        return domains
-
-    def add_rows(self, child: str, parents: tuple[str, ...], rows: tuple[str, ...]) -> None:
+            raise self._unknown(child, *error.args) from None
         if child in self._tables:
             raise flaw(f'"{child}" has two tables', "keep one")
         if len(set(parents)) < len(parents):
             raise flaw(f'"{child}" has the parent "{_repeated(parents)}" twice')
-        self._tables[child] = Table(child, parents, rows)
+        if (table := self._distinct.get((source, domains))) is None:
+            shape = tuple(map(len, domains))
+            table = self._distinct[source, domains] = _Table(child, parents, shape, prod(shape))
+        self._entries += table.size
+        if self._entries > limits.NETWORK_ENTRIES or len(parents) > limits.PARENTS:
+            cause = f'the table of "{child}" makes the network too large'
+            mend = f"keep to {limits.NETWORK_ENTRIES:,} entries and {limits.PARENTS} parents a node"
+            raise BayesworkError("limit", cause, mend=mend)
+        if not table.rows:
+            table.rows = rows_in(source, child, parents, domains)
+        self._parents[child], self._tables[child] = parents, table
 
     def add_numerals(self, child: str, parents: Sequence[str], numerals: Sequence[str]) -> None:
         """Add a table in which the child changes fastest, and then the last parent."""
-        domains = self.domains(child, parents)
-        check_count(child, numerals, prod(map(len, domains)))
-        rows = in_rows(numerals, len(domains[-1]))
-        # The numerals have been told apart, so a comma inside one can only come before decimals.
-        self.add_rows(child, tuple(parents), tuple([row.replace(",", ".") for row in rows]))
+        self.add_table(child, tuple(parents), tuple(numerals), _listed_rows)
+
+    def _unknown(self, child: str, name: str) -> BayesworkError:
+        guess = nearest(name, self.states)
+        mend = f'did you mean "{guess}"?' if guess else "declare it, with its states"
+        return flaw(f'the table of "{child}" uses "{name}", which is unknown', mend)
 
     def finish(self, *, weights: bool = False) -> Network:
         """The checked network. With `weights`, a row may have any positive sum."""
-        if not self.states:
+        states, parents, tables = self.states, self._parents, self._tables
+        if not states:
             raise flaw("there are no variables")
-        if len(self._tables) < len(self.states):
-            name = next(name for name in self.states if name not in self._tables)
+        if len(tables) < len(states):
+            name = next(name for name in states if name not in tables)
             raise flaw(f'"{name}" has no table', "check that the file is complete")
-        tables = _parents_first({name: self._tables[name] for name in self.states})
+        order = _parents_first(states, parents)
         by_width = defaultdict(list)
-        for table in tables:
-            by_width[len(self.states[table.child])].append(table)
-        arrays: dict[str, NDArray[np.float64]] = {}
-        for width, group in by_width.items():
-            arrays.update(self._arrays(group, width, weights))
-        nodes = (
-            Node(child, self.states[child], parents, arrays[child], rows)
-            for child, parents, rows in tables
-        )
+        for table in self._distinct.values():
+            by_width[table.shape[-1]].append(table)
+        arrays = {}
+        for group in by_width.values():
+            numbers, end = self._numbers(group, weights), 0
+            for table in group:
+                start, end = end, end + len(table.rows)
+                arrays[table] = numbers[start:end].reshape(table.shape)
+        nodes = [
+            Node(name, states[name], parents[name], arrays[tables[name]], tables[name].rows)
+            for name in order
+        ]
         return Network(tuple(nodes), self.name)
 
-    def _arrays(
-        self, tables: Sequence[Table], width: int, weights: bool
-    ) -> dict[str, NDArray[np.float64]]:
-        """Tables whose rows are equally long, parsed in one call, and equal ones only once."""
-        starts: dict[tuple[str, ...], int] = {}
-        count = 0
-        for table in tables:
-            if starts.setdefault(table.rows, count) == count:
-                count += len(table.rows)
-        rows = list(chain.from_iterable(starts))
-        numbers = _parsed(rows, width)
+    def _numbers(self, tables: Sequence[_Table], weights: bool) -> NDArray[np.float64]:
+        """The probabilities of tables whose rows are equally long. Equal rows are parsed once."""
+        places = defaultdict[str, int](count().__next__)
+        picks = list(map(places.__getitem__, chain.from_iterable([t.rows for t in tables])))
+        rows = list(places)
+        numbers = _parsed(rows, tables[0].shape[-1])
+        if numbers is None or _may_be_extreme(rows):
+            self._refuse_any(tables, rows, weights)
         if numbers is None:
-            self._refuse_any(tables, set(rows), weights)
             raise flaw(f'the numbers in the table of "{tables[0].child}" cannot be read')
-        sums = numbers @ np.ones(width)
-        doubtful = (abs(sums - 1) > _ALWAYS_ROUNDING).nonzero()[0].tolist()
-        extreme = _WIDE_EXPONENT.search(" ".join(rows)) or max(map(len, rows)) > limits.ENTRY_DIGITS
-        if doubtful or extreme:
-            self._refuse_any(tables, set(rows) if extreme else {rows[i] for i in doubtful}, weights)
-        numbers /= sums[:, None]
-        numbers.flags.writeable = False
-        arrays = {}
-        for child, parents, own in tables:
-            start, shape = starts[own], [len(self.states[parent]) for parent in parents]
-            arrays[child] = numbers[start : start + len(own)].reshape(*shape, width)
-        return arrays
+        sums = np.add.reduce(numbers, 1, keepdims=True)
+        if doubtful := (abs(sums - 1) > _ALWAYS_ROUNDING).nonzero()[0].tolist():
+            self._refuse_any(tables, [rows[at] for at in doubtful], weights)
+        shares: NDArray[np.float64] = (numbers / sums).take(picks, 0)
+        shares.flags.writeable = False
+        return shares
 
-    def _refuse_any(self, tables: Sequence[Table], doubtful: set[str], weights: bool) -> None:
-        width = len(self.states[tables[0].child])
+    def _refuse_any(self, tables: Sequence[_Table], doubtful: list[str], weights: bool) -> None:
+        width = tables[0].shape[-1]
         faults = {row: fault for row in doubtful if (fault := _fault(row, width, weights))}
-        for child, parents, rows in tables if faults else ():
-            for index, row in enumerate(rows):
+        for table in tables if faults else ():
+            for index, row in enumerate(table.rows):
                 if row in faults:
-                    cases = product(*(self.states[parent] for parent in parents))
-                    case = case_text(parents, next(islice(cases, index, None)))
+                    cases = product(*(self.states[parent] for parent in table.parents))
+                    case = case_text(table.parents, next(islice(cases, index, None)))
+                    cause = f'in the table of "{table.child}", the row{case} {faults[row]}'
                     mend = (
                         "a row gives each state a probability, with a decimal point, and sums to 1"
                     )
-                    raise flaw(f'in the table of "{child}", the row{case} {faults[row]}', mend)
+                    raise flaw(cause, mend)
+
+
+def _listed_rows(
+    numerals: Sequence[str], child: str, parents: Sequence[str], domains: Domains
+) -> tuple[str, ...]:
+    check_count(child, numerals, prod(map(len, domains)))
+    # The numerals have been told apart, so a comma inside one can only come before decimals.
+    return tuple([row.replace(",", ".") for row in in_rows(numerals, len(domains[-1]))])
 
 
 def check_count(child: str, items: Sequence[str], needed: int, what: str = "numbers") -> None:
@@ -186,6 +206,13 @@ def _parsed(rows: list[str], width: int) -> NDArray[np.float64] | None:
         return None
     sound = numbers.shape == (len(rows), width) and numbers.min() >= 0 and numbers.max() < 1e100
     return numbers if sound else None
+
+
+def _may_be_extreme(rows: Sequence[str]) -> bool:
+    """Whether a number might be too small or too long, which parsing it would not show."""
+    text = " ".join(rows)
+    is_long = len(text) > limits.ENTRY_DIGITS and max(map(len, rows)) > limits.ENTRY_DIGITS
+    return is_long or ("-" in text and _WIDE_EXPONENT.search(text) is not None)
 
 
 def _fault(row: str, width: int, weights: bool) -> str | None:
@@ -220,24 +247,23 @@ def is_rounded(numerals: Sequence[str]) -> bool:
     return abs(sum(map(float, numerals)) - 1) <= max(slack, _ALWAYS_ROUNDING) + 1e-12
 
 
-def _parents_first(tables: Mapping[str, Table]) -> list[Table]:
+def _parents_first(names: Iterable[str], parents: Mapping[str, Sequence[str]]) -> Iterable[str]:
     """The order given, but with each variable's parents moved ahead of it."""
-    placed: dict[str, Table] = {}
-    for name, table in tables.items():
-        if all(map(placed.__contains__, table.parents)):
-            placed[name] = table
+    placed: dict[str, None] = {}
+    is_placed = placed.__contains__
+    for name in names:
+        if all(map(is_placed, parents[name])):
+            placed[name] = None
             continue
         path = {name: None}
         while path:
-            table = tables[next(reversed(path))]
-            for parent in table.parents:
-                if parent in path:
-                    names = list(path)
-                    cycle = " → ".join([parent, *reversed(names[names.index(parent) :])])
-                    raise flaw(f"the arrows form a cycle, {cycle}", "remove one of them")
-                if parent not in placed:
-                    path[parent] = None
-                    break
+            parent = next(filterfalse(is_placed, parents[next(reversed(path))]), None)
+            if parent is None:
+                placed[path.popitem()[0]] = None
+            elif parent in path:
+                circle = list(path)[list(path).index(parent) :]
+                cycle = " → ".join([parent, *reversed(circle)])
+                raise flaw(f"the arrows form a cycle, {cycle}", "remove one of them")
             else:
-                placed[path.popitem()[0]] = table
-    return list(placed.values())
+                path[parent] = None
+    return placed

@@ -54,7 +54,7 @@ def format_by_content(content: bytes) -> str | None:
     >>> format_by_content(b"net {"), format_by_content(b'network "a.bif"')
     ('net', None)
     """
-    text = text_of(content, "replace")
+    text = text_of(content[:_HEAD_BYTES], "replace")
     return next(
         (name for name, marks in FORMATS.items() if re.match(marks.start, text, re.S)), None
     )

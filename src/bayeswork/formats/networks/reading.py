@@ -6,6 +6,7 @@ import zlib
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from io import BytesIO
 from pathlib import Path
 from typing import Protocol
 
@@ -53,13 +54,13 @@ def read_network(path: Path) -> Network:
 
 def _content(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
-            if file.peek().startswith(_GZIP_MAGIC):
-                content = gzip.GzipFile(fileobj=file).read(limits.FILE_BYTES + 1)
-                refuse_large(path.name, len(content))
-                return content
+        with path.open("rb", buffering=0) as file:
             refuse_large(path.name, os.fstat(file.fileno()).st_size)
-            return file.read()
+            content = file.readall()
+        if content.startswith(_GZIP_MAGIC):
+            content = gzip.GzipFile(fileobj=BytesIO(content)).read(limits.FILE_BYTES + 1)
+            refuse_large(path.name, len(content))
+        return content
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise flaw(f"the file cannot be read ({reason})", "check its name and its copy") from None

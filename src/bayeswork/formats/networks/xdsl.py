@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from bayeswork.formats.networks.agrum import check_order
 from bayeswork.formats.networks.drafts import (
+    Domains,
     Draft,
     check_count,
     check_row,
@@ -45,14 +46,16 @@ def read(content: bytes) -> Network:
             draft.add_numerals(name, parents, words(node, "probabilities"))
         else:
             expand = _deterministic if node.tag == "deterministic" else _noisy_max
-            draft.add_rows(name, tuple(parents), expand(name, node, draft.domains(name, parents)))
+            draft.add_table(name, tuple(parents), node, expand)
     network = draft.finish()
     if any("aGrUM" in genie.get("app", "") for genie in root.iterfind("extensions/genie")):
         check_order(network, 'its "app" attribute')
     return network
 
 
-def _deterministic(name: str, node: Element, domains: Sequence[Sequence[str]]) -> tuple[str, ...]:
+def _deterministic(
+    node: Element, name: str, parents: Sequence[str], domains: Domains
+) -> tuple[str, ...]:
     states, results = domains[-1], words(node, "resultingstates")
     check_count(name, results, prod(map(len, domains[:-1])), "resulting states")
     if unknown := set(results).difference(states):
@@ -64,7 +67,9 @@ def _deterministic(name: str, node: Element, domains: Sequence[Sequence[str]]) -
     return tuple(rows[result] for result in results)
 
 
-def _noisy_max(name: str, node: Element, domains: Sequence[Sequence[str]]) -> tuple[str, ...]:
+def _noisy_max(
+    node: Element, name: str, parents: Sequence[str], domains: Domains
+) -> tuple[str, ...]:
     """The child is no stronger than a level just when the leak and every parent leave it so."""
     *sizes, width = map(len, domains)
     if prod(sizes) * width > limits.NOISY_ENTRIES:

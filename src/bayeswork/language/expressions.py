@@ -1,29 +1,18 @@
 """The one grammar of expressions, read by precedence climbing."""
 
-from itertools import pairwise
-
 from bayeswork.language import hints
-from bayeswork.language.lexer import END, document_of, lines_of
+from bayeswork.language.doubts import refuse_split_numbers, undoubted
+from bayeswork.language.lexer import document_of, lines_of
 from bayeswork.language.shorthands import written_out
+from bayeswork.language.tokens import BRACKETS, END, LEAVES, opens_bars, outermost
 from bayeswork.model import limits
-from bayeswork.model.precedence import (
-    ATOM,
-    FORM_BINDING,
-    IF,
-    INFIX_FORMS,
-    NOT,
-    OR,
-    RANGE,
-    SIGN,
-    SUM,
-)
-from bayeswork.model.syntax import Node, function_name, refuse_comma_number, too_deep
+from bayeswork.model.precedence import FORM_BINDING, IF, INFIX_FORMS, NOT, OR, RANGE, SIGN, SUM
+from bayeswork.model.syntax import Node, function_name, too_deep
 
-_LEAVES = frozenset({"name", "number", "label", "truth"})
 _ENDINGS = frozenset({",", ":", ")", "]", "}", END})
 _INFIX = INFIX_FORMS | dict.fromkeys("'!", "power")
-# These join two events, and are ordinary names anywhere else.
-_JOINING_WORDS = dict.fromkeys(("OR", "Or", "U", "u"), "or")
+# These join two operands, and are ordinary names anywhere else.
+_JOINING_WORDS = dict.fromkeys(("OR", "Or", "U", "u", "xor", "XOR"), "or") | {"is": "comparison"}
 _JOINING_WORDS |= dict.fromkeys(("AND", "And", "n", "but"), "and")
 # After one of these, a word such as `no` is an ordinary name.
 _FOLLOWING_WORDS = (*_JOINING_WORDS, "nor", "for", "with", "without", "likelihood", "from")
@@ -67,15 +56,15 @@ class Reader:
 
     def expression(self, binding: int = IF) -> Node:
         """The longest expression here whose operators all bind at least as tightly as `binding`."""
-        first = self.token
-        if first.form in _LEAVES and self.tokens[self.at + 1].form in _ENDINGS:
+        first, start = self.token, self.at
+        if first.form in LEAVES and self.tokens[start + 1].form in _ENDINGS:
             return self.advance()
         self.depth += 1
         if self.depth > _DEEPEST:
             raise too_deep(first)
         left = self._operand()
         while (form := self._infix()) and FORM_BINDING[form] >= binding:
-            left = self._joined(form, first, left)
+            left = self._joined(form, start, left)
         self.depth -= 1
         return left
 
@@ -83,18 +72,19 @@ class Reader:
         token = self.token
         if token.form == "not" and self.ahead().form == "in":
             return "in"
-        if token.form in ("name", "("):
+        if token.form in ("name", "(", "√"):
             return "product" if self._is_factor() else _JOINING_WORDS.get(token.text)
         return _INFIX.get(token.form)
 
     def _is_factor(self) -> bool:
         """Whether a times sign is left out before this, as in 3x, 2(1 - p) and P(A) P(B)."""
         before, token = self.tokens[self.at - 1], self.token
-        if token.form == "(" or (token.is_word("P", "Pr") and self.ahead().form == "("):
+        if token.form in ("(", "√") or (token.is_word("P", "Pr") and self.ahead().form == "("):
             return before.form in ("number", ")")
         return before.form == "number" and before.end == token.start
 
-    def _joined(self, form: str, first: Node, left: Node) -> Node:
+    def _joined(self, form: str, start: int, left: Node) -> Node:
+        first = self.tokens[start]
         if form == "power":
             return self._raised(first, left)
         if form == "range":
@@ -109,14 +99,30 @@ class Reader:
             self.advance()
             member = self.node("in", first, left, self.expression(RANGE))
             return self.node("not", first, member) if negated else member
-        parts = [left]
+        parts, signs = [left], []
         while self._infix() == form:
-            is_unwritten = form == "product" and self.token.form not in _INFIX
-            sign = self._unwritten_times(parts) if is_unwritten else self.advance()
+            signs.append(self._sign(form, parts))
             if form not in ("or", "and"):
-                parts.append(sign)
+                parts.append(signs[-1])
             parts.append(self.expression(FORM_BINDING[form] + 1))
-        return self.node(form, first, *parts)
+        node = self.node(form, first, *parts)
+        return self._either(node, start, signs) if form == "or" else undoubted(node)
+
+    def _sign(self, form: str, parts: list[Node]) -> Node:
+        if form == "product" and self.token.form not in _INFIX:
+            return self._unwritten_times(parts)
+        sign = self.advance()
+        return sign._replace(form="!=" if self.take("not") else "=") if sign.text == "is" else sign
+
+    def _either(self, node: Node, start: int, signs: list[Node]) -> Node:
+        """A run of `or`. Beside it, `xor` and a later `but` have no agreed place in the order."""
+        has_xor = any(sign.is_word("xor", "XOR") for sign in signs)
+        words = (token for _, token in outermost(self.tokens[start : self.at]))
+        but = next((word for word in words if word.is_word("but")), node)
+        if (has_xor and signs[1:]) or but.start > signs[0].start:
+            mend = "put brackets round the two events that are joined first"
+            raise node.error("syntax", "these events could be grouped in two ways", mend)
+        return written_out(node._replace(form="call", text="xor"), _formula) if has_xor else node
 
     def _unwritten_times(self, parts: list[Node]) -> Node:
         if len(parts) > 1 and parts[-2].form != "*":
@@ -131,7 +137,9 @@ class Reader:
     def _raised(self, first: Node, base: Node) -> Node:
         sign = self.advance()
         if sign.form == "^":
-            return self.node("power", first, base, self.expression(SIGN))
+            exponent = self.expression(SIGN)
+            is_braced = exponent.form == "set" and len(exponent.parts) == 1
+            return self.node("power", first, base, exponent.parts[0] if is_braced else exponent)
         if sign.form == "'":
             return self.node("not", first, base)
         if self.token.form == "!":
@@ -154,6 +162,8 @@ class Reader:
             return self.expression(SIGN)
         if first.is_word("no", "Not", "neither") and _is_plain_name(self.ahead()):
             return self._denial()
+        if self.take("√"):
+            return self._root(first)
         if self.opens_bars():
             self.advance()
             inner = self.expression(SUM)
@@ -169,9 +179,16 @@ class Reader:
         return operand
 
     def opens_bars(self) -> bool:
-        """Whether the token can be the first bar of `|x|`."""
-        later = (self.tokens[at] for at in range(self.at + 1, len(self.tokens)))
-        return _is_bar(self.token) and any(map(_is_bar, later))
+        return opens_bars(self.tokens, self.at)
+
+    def _root(self, first: Node) -> Node:
+        root = self._call("sqrt", first, [self._primary()])
+        if self._infix() == "power" or (
+            self.token.form not in _INFIX and self._infix() == "product"
+        ):
+            mend = "put all that is under it in sqrt(...)"
+            raise first.error("syntax", "it is not plain how far this root reaches", mend)
+        return root
 
     def replacement(self) -> str:
         """`with` or `without`, if the next words say which."""
@@ -187,6 +204,10 @@ class Reader:
         denied = [self.expression(NOT)]
         while first.text == "neither" and self.take_word("nor"):
             denied.append(self.expression(NOT))
+        is_denied_too = self.ahead().is_word("no", "Not") or self.ahead().form in _PREFIX
+        if first.text != "Not" and not denied[1:] and self._infix() == "or" and not is_denied_too:
+            mend = 'write "neither A nor B", or "(not A) or B"'
+            raise first.error("syntax", f'"{first.text}" could deny one event here, or both', mend)
         each = [self.node("not", first, event) for event in denied]
         return self.node("and", first, *each) if each[1:] else each[0]
 
@@ -201,20 +222,24 @@ class Reader:
 
     def _primary(self) -> Node:
         first = self.token
-        if first.form not in _LEAVES and first.form not in ("(", "[", "{"):
+        if first.form not in LEAVES and first.form not in BRACKETS:
             raise hints.missing_operand(self.tokens[self.at - 1] if self.at else None, first)
         self.advance()
         if first.form == "name" and self.take("("):
-            return self._call(function_name(first.text), first, self._arguments(")"))
+            name = function_name(first.text)
+            return self._call(name, first, self._arguments(")", counted=name == "urn"))
         if first.form == "name" and self.take("["):
-            return self.node("index", first, *self._arguments("]"), text=first.text)
+            inside = self._arguments("]")
+            if len(inside) == 2 and function_name(first.text) == "uniform":
+                return self._call("uniform", first, inside)
+            return self.node("index", first, *inside, text=first.text)
         if first.form == "(":
             inner = self.events()
             self.expect(")", inner)
             return inner
         if first.form == "number" == self.ahead().form and self._is_one_in_so_many():
-            return self.node("product", first, first, Node("/"), self.advance())
-        if first.form in _LEAVES:
+            return undoubted(self.node("product", first, first, Node("/"), self.advance()))
+        if first.form in LEAVES:
             return first
         form, closer = ("list", "]") if first.form == "[" else ("set", "}")
         items = self._items(closer)
@@ -232,25 +257,33 @@ class Reader:
         first, items = self.token, self._items("")
         return items[0] if len(items) == 1 else self.node("and", first, *items)
 
-    def _arguments(self, closer: str) -> list[Node]:
+    def _arguments(self, closer: str, counted: bool = False) -> list[Node]:
         has_none = self.token.form == "given" and not self.opens_bars()
-        arguments = [] if has_none else self._items(closer)
+        arguments = [] if has_none else self._items(closer, counted)
         bar = self.token
         if self.take("given"):
             arguments.append(self.node("given", bar, *self._items("")))
         self.expect(closer, bar)
         return arguments
 
-    def _items(self, closer: str) -> list[Node]:
+    def _items(self, closer: str, counted: bool = False) -> list[Node]:
         """Items between commas. There may be none, or a last comma, only before `closer`."""
         items = []
         while self.token.form != closer:
-            items.append(self._item())
+            items.append((counted and self._counted()) or self._item())
             if not self.take(","):
                 break
         if len(items) > 1:
-            _refuse_split_numbers(items)
+            refuse_split_numbers(items)
         return items
+
+    def _counted(self) -> Node | None:
+        """`6 black`, which in an urn is `black: 6`."""
+        forms = self.token.form, self.ahead().form, self.ahead(2).form
+        if forms[0] != "number" or forms[1] not in ("name", "label") or forms[2] not in ",)":
+            return None
+        count, kind = self.advance(), self.advance()
+        return self.node("pair", count, kind, count)
 
     def _item(self) -> Node:
         first = self.token
@@ -268,10 +301,6 @@ def _formula(text: str) -> Node:
     return Reader(next(lines_of(document_of(text))).tokens).expression()
 
 
-def _is_bar(token: Node) -> bool:
-    return token.form == "given" != token.text
-
-
 def _is_plain_name(token: Node) -> bool:
     return token.form == "name" and token.text not in _FOLLOWING_WORDS
 
@@ -281,20 +310,3 @@ def _has_typed_exponent(node: Node) -> bool:
     if node.form == "neg":
         return _has_typed_exponent(node.parts[0])
     return node.form == "power" and node.parts[0].end < node.parts[1].start
-
-
-def _refuse_split_numbers(items: list[Node]) -> None:
-    """Refuse a comma between digits where it may be part of a number: `[0,5, 1,5]`, `x > 1,000`."""
-    tight = [left.end + 1 == right.start for left, right in pairwise(items)]
-    spaced_elsewhere = not all(tight)
-    for at, (left, right) in enumerate(pairwise(items)):
-        if not tight[at] or not left.document:
-            continue
-        text, comma = left.document.text, left.end
-        if not (text[comma - 1].isdecimal() and text[comma + 1].isdecimal()):
-            continue
-        lone = spaced_elsewhere and sum(tight[max(at - 1, 0) : at + 2]) == 1
-        padded = text[comma + 1] == "0" and text[comma + 2 : comma + 3].isdecimal()
-        loose = any(FORM_BINDING.get(item.form, ATOM) < SUM for item in (left, right))
-        if padded or loose or (lone and right.form != "pair"):
-            refuse_comma_number(left._replace(start=comma - 1, end=comma + 2))

@@ -1,7 +1,7 @@
 """What a learner most likely meant by text that does not parse."""
 
 import re
-import unicodedata
+from itertools import takewhile
 
 from bayeswork.model.errors import BayesworkError, nearest
 from bayeswork.model.operations import COMPARISONS
@@ -10,41 +10,105 @@ from bayeswork.model.syntax import COMMANDS, RESERVED, Node, refuse_comma_number
 _ONE_A_LINE = "write one statement a line"
 _WRAP = "to go on over several lines, put the whole in brackets"
 _QUOTE = "to use it as a label put it in quotes, or as a name in `backticks`"
+_IF = "if CONDITION then A else B"
 _SIGN_MENDS = {
     "%": "a percentage is a number such as 5%, and a remainder is x mod 2",
     ";": "put commas between items",
     "||": 'write "or", or a single | for "given"',
-    "=<": "write <=",
     "=>": "write >=",
     "\\": 'write "A and not B" for a difference of events, and | for "given"',
-    "≈": "write =; a check rounds the answer to the places that you give",
-    "√": "write sqrt(x)",
-    "∉": "write x not in {a, b}",
+    "≈": "write =, or a range such as x in 2.5..3.5",
+    "⊕": "write xor",
     "∅": "write false",
     ".": "remove it, or put a name that holds it in `backticks`",
 }
-_SIGN_MENDS |= dict.fromkeys("$€£", "write the amount as a plain number")
+_SIGN_MENDS |= dict.fromkeys("$€£", "remove it")
 _SIGN_MENDS |= dict.fromkeys("\u0304\u0305¯", 'write "not A" for a complement')
-_OTHER_WORDS = {"is": "=", "equals": "=", "elif": "else if", "x": "*", "of": "*", "to": ".."}
-_PHRASES = {"percent": "30%", "out": "1/100 for 1 out of 100", "between": "x in 1..5"}
-_PHRASES |= {"xor": "(A) != (B) for exactly one of two events", "nor": "neither A nor B"}
-_PHRASES |= dict.fromkeys(("are", "independent"), "assume independent(A, B)")
-_PHRASES |= dict.fromkeys(("with", "without", "no"), '"with replacement" or "without replacement"')
-_IF = "if CONDITION then A else B"
+_OTHER_WORDS = {
+    "equals": "=",
+    "elif": "else if",
+    "x": "*",
+    "of": "*",
+    "v": "or",
+    "l": "|",
+    "I": "|",
+}
+_WORD_MENDS = {"nor": "neither A nor B", "are": "assume independent(A, B)"}
+_WORD_MENDS |= {"independent": _WORD_MENDS["are"], "between": "x in 1..5"}
+_WORD_MENDS |= dict.fromkeys(
+    ("with", "without", "no"), '"with replacement" or "without replacement"'
+)
+
+# Phrases that the language lacks, each with the line to type. The first to cover an error mends it.
+_VALUE = r"(-?[\w.%/]+)"
+_IS = rf"{_VALUE} (?:is )?"
+_PHRASES = {
+    rf"{_IS}between {_VALUE} and {_VALUE}": r"write \2 <= \1 <= \3, with < for an end left out",
+    rf"{_IS}(?:at least|no less than) {_VALUE}": r"write \1 >= \2",
+    rf"{_IS}(?:at most|no more than) {_VALUE}": r"write \1 <= \2",
+    rf"{_IS}(?:more|greater) than {_VALUE}": r"write \1 > \2",
+    rf"{_IS}(?:less|fewer) than {_VALUE}": r"write \1 < \2",
+    r"(\w+) ?= ?(\d+)\+(?= ?[)|])": r"write \1 >= \2",
+    r"\b(?:at least|at most|exactly) \w+ \w+": (
+        "count the repeats, as in count(die = 6) >= 2, or write any(die = 6) for at least one"
+    ),
+    r"\b(any|all|count) (\w+)": r"name the repeats in brackets, as in \1(x = \2)",
+    rf"\bf\((\w+)\) ?= ?(.+?),? (?:for|if|on) {_VALUE} ?[<≤]=? ?\1 ?[<≤]=? ?{_VALUE}": (
+        r"write \1 ~ density(\2, \3..\4)"
+    ),
+    r"\bif (\w+) ?==? ?(\w+)(?::| then|,) (\w+) ?~ ?(.+)": (
+        r'write "\3 ~ given \1:", and indent a row for each case below it, as in "\2: \4"'
+    ),
+    r"^(\w+) ?\| ?(\w+)(?: ?= ?\w+)? ?~": (
+        r'write "\1 ~ given \2:", and indent a row for each case below it'
+    ),
+    r"\bP\(([^()|]+)\) ?\| ?(?:P\()?(\w+)": r"write P(\1 | \2)",
+    r"(\w+) (?:choose|C) (\w+)": r"write C(\1, \2)",
+    r"(\d+), ?(?:\d+, ?)*(?:\.{2,}|…),? ?(\d+)": r"write \1..\2 for every whole number between",
+    r"([\d.]+) out of ([\d.]+)": r"write \1/\2",
+    r"([\d.]+) per ?cent": r"write \1%",
+    r"([\d.]+) to ([\d.]+)": r"write \1..\2 for a range, or \1/\2 for odds",
+    r"= ?([\d.]+) ?: ?([\d.]+)": (
+        r"write \1/\2 for odds, \1/(\1 + \2) for their chance, or \1..\2 for a range"
+    ),
+    r"\b(\d{1,3})[ '’\u00a0\u202f](\d{3})\b": r"write \1\2",
+    r"\b(\d+) (\d+/\d+)": r"write (\1 + \2)",
+    r"~=|=/=|/=": "write !=",
+    r"([<>]) =": r"write \1=",
+    r"(\w+) ?([-+])= ?(.+)": r"a name is defined once; write new_\1 = \1 \2 \3",
+    r"//": "a comment starts with #, and floor(a / b) divides without a remainder",
+    r"\\(?:bar|overline)\{(\w+)\}": r"write not \1",
+    r"\\d?frac\{(\w+)\}\{(\w+)\}": r"write \1/\2",
+    r"\\[a-z]{2,}": "write it without LaTeX",
+}
+_REACH = 120
+
+
+def _refusal(token: Node, cause: str, mend: str) -> BayesworkError:
+    """An error at the token, with a better mend if it stands in a phrase that we know."""
+    place = token.place
+    assert place is not None
+    start = max(place.column - 1 - _REACH, 0)
+    nearby, at = place.line_text[start : place.column + _REACH], place.column - 1 - start
+    for pattern, line in _PHRASES.items():
+        for found in re.finditer(pattern, nearby.partition(" #")[0]):
+            if found.start() <= at <= found.end():
+                return token.error("syntax", cause, found.expand(line))
+    return token.error("syntax", cause, mend)
 
 
 def unknown_sign(token: Node) -> BayesworkError:
     sign = token.text
     if sign.startswith("..") or sign == "…":
         mend = "write 1..6 for the numbers from 1 to 6, and 0..0.5 for those up to a half"
-        return token.error("syntax", "a range has exactly two dots", mend)
+        return _refusal(token, "a range has exactly two dots", mend)
     if sign in '"`“”„‘':
-        return token.error("syntax", "this quotation mark is never closed", "close it on this line")
+        return _refusal(token, "this quotation mark is never closed", "close it on this line")
     mend = _SIGN_MENDS.get(sign, f"remove it; {_QUOTE}")
-    if fraction := re.fullmatch(r"(\d+)⁄(\d+)", unicodedata.normalize("NFKC", sign)):
-        mend = f"write {fraction[1]}/{fraction[2]}"
-    shown = f'"{sign}"' if sign.isprintable() else f"the character U+{ord(sign):04X}"
-    return token.error("syntax", f"{shown} has no meaning here", mend)
+    if sign.isprintable():
+        return _refusal(token, f'"{sign}" has no meaning here', mend)
+    cause = f"the unseen character U+{ord(sign):04X} has no meaning here"
+    return token.error("syntax", cause, "delete it, or type the line again")
 
 
 def missing_operand(before: Node | None, token: Node) -> BayesworkError:
@@ -53,30 +117,25 @@ def missing_operand(before: Node | None, token: Node) -> BayesworkError:
         return _bad_start(token)
     if token.form == "end":
         cause = f'the line ends after "{before.text}"'
-        return before.error("syntax", cause, f"finish it; {_WRAP}")
+        return _refusal(before, cause, f"finish it; {_WRAP}")
     if token.text in RESERVED:
         cause = f'"{token.text}" is a word of the language, and cannot stand here'
-        return token.error("syntax", cause, _QUOTE)
+        return _refusal(token, cause, _QUOTE)
     if token.form == "?":
-        return token.error("syntax", 'a "?" can only close a question', "write P(A | B) = ?")
+        return _refusal(token, 'a "?" can only close a question', "write P(A | B) = ?")
     cause = f'something is missing between "{before.text}" and "{token.text}"'
     mend = "put it in"
-    if before.form in ("+", "-"):
-        mend = (
-            "for a test's results write T and not T, not T+ and T-; "
-            f'a label such as "A{before.text}" or "{before.text}" goes in quotes'
-        )
-    elif token.form in COMPARISONS and before.form in ("and", "or"):
+    if token.form in COMPARISONS and before.form in ("and", "or"):
         mend = f"name the variable again, as in x > 2 {before.text} x < 5"
     elif token.form == "given" and before.form != "(":
         mend += ", or write abs(x) for |x|"
-    return token.error("syntax", cause, mend)
+    return _refusal(token, cause, mend)
 
 
 def _bad_start(token: Node) -> BayesworkError:
     mends = {"given": 'write "observe ..." for evidence', "/": "a comment starts with #"}
     mend = mends.get(token.form, f"join it to the line above; {_WRAP}")
-    return token.error("syntax", f'a statement cannot start with "{token.text}"', mend)
+    return _refusal(token, f'a statement cannot start with "{token.text}"', mend)
 
 
 def unexpected(left: Node, before: Node, token: Node, wanted: str) -> BayesworkError:
@@ -88,31 +147,31 @@ def unexpected(left: Node, before: Node, token: Node, wanted: str) -> BayesworkE
     mends = {
         "given": '| means "given", once in a question, as in P(A | B and C); |x| is abs(x)',
         ",": f"{_ONE_A_LINE}, and join events with and",
-        ":": 'indent a row under "given ...:" or "decide ...:"; odds of 3:1 are written 3/1',
+        ":": 'indent a row under "given ...:" or "decide ...:"',
     }
     if wanted in ("then", "else"):
         ending = f"; {_WRAP}" if token.form == "end" else ""
-        return token.error("syntax", f'"{wanted}" is missing here', f"write {_IF}{ending}")
+        return _refusal(token, f'"{wanted}" is missing here', f"write {_IF}{ending}")
     if token.form in mends:
-        return token.error("syntax", f'"{token.text}" cannot stand here', mends[token.form])
+        return _refusal(token, f'"{token.text}" cannot stand here', mends[token.form])
     if wanted == "end":
-        return token.error("syntax", f'"{token.text}" cannot stand here', "remove it")
-    return token.error("syntax", f'"{wanted}" is missing here', "put it in")
+        return _refusal(token, f'"{token.text}" cannot stand here', "remove it")
+    return _refusal(token, f'"{wanted}" is missing here', "put it in")
 
 
 def _side_by_side(left: Node, before: Node, token: Node, wanted: str) -> BayesworkError:
     one, other = before.text, token.text
     cause = f'"{other}" cannot follow "{one}" directly'
     if wanted == "end" and left.form == "name" == token.form:
-        return token.error("syntax", cause, _opening_words(one, other))
+        return _refusal(token, cause, _opening_words(one, other))
     if token.form == "name" and before.end < token.start:
-        if other in _PHRASES:
-            return token.error("syntax", cause, f"write {_PHRASES[other]}")
+        if other in _WORD_MENDS:
+            return _refusal(token, cause, f"write {_WORD_MENDS[other]}")
         if meant := _OTHER_WORDS.get(other, other.lower() if other.lower() in RESERVED else ""):
-            return token.error("syntax", cause, f'did you mean "{meant}"?')
+            return _refusal(token, cause, f'did you mean "{meant}"?')
     if wanted in ("then", "else"):
-        return token.error("syntax", f'"{wanted}" is missing here', f"write {_IF}")
-    return token.error("syntax", cause, _joined(before, token))
+        return _refusal(token, f'"{wanted}" is missing here', f"write {_IF}")
+    return _refusal(token, cause, _joined(before, token))
 
 
 def _joined(before: Node, token: Node) -> str:
@@ -121,7 +180,7 @@ def _joined(before: Node, token: Node) -> str:
         case _, "~":
             return "only a name can be defined; if it is more than a word, put it in `backticks`"
         case "number", "number":
-            return "put a comma or a sign between them; a thousand is 1000, a remainder is 7 mod 2"
+            return "put a comma or a sign between them"
         case "number", "name":
             return f'put a comma or * between them, or write "{other}: {one}" for a count'
         case "name" | "label", "number":
@@ -129,13 +188,20 @@ def _joined(before: Node, token: Node) -> str:
         case "name", "name" if one.lower() in RESERVED:
             return f'did you mean "{one.lower()} {other}"?'
         case "name", "name":
-            return f'put a comma or "and" between them, or join them as {one}_{other}'
+            return f'put a comma or "and" between them, or join them as {_one_word(before)}'
     return "write * between numbers, and a comma or a word such as and between events"
+
+
+def _one_word(first: Node) -> str:
+    """The run of words that starts here, as one name."""
+    assert first.document is not None
+    words = re.split(r"[^\w ]", first.document.text[first.start : first.start + _REACH])[0].split()
+    return "_".join(takewhile(lambda word: word not in RESERVED, words)) or "one_word"
 
 
 def _opening_words(one: str, other: str) -> str:
     if command := nearest(one, COMMANDS):
         return f'did you mean "{command}"?'
-    if one.lower() in ("let", "set", "define", "find", "print"):
+    if one.lower() in ("set", "print", "what"):
         return f'leave out "{one}"'
     return f"a line of prose starts with >, and a name of two words is written {one}_{other}"

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from bayeswork.language.doubts import refuse_leading_sign
 from bayeswork.language.expressions import Reader
-from bayeswork.language.lexer import BRACKETS, END, Line, document_of, lines_of
+from bayeswork.language.lexer import Line, document_of, lines_of
+from bayeswork.language.sentences import reworded, trimmed
+from bayeswork.language.tokens import END, outermost
 from bayeswork.model import limits
 from bayeswork.model.precedence import OR, RANGE
 from bayeswork.model.syntax import (
@@ -51,7 +54,9 @@ class _Parser:
         first = line.tokens[0]
         if len(line.tokens) == 1:
             return Statement(">", (first._replace(form="label"),), first.text, first.place)
-        tokens = _without_query(line.tokens)
+        typed = trimmed(line.tokens)
+        refuse_leading_sign(*typed[:2])
+        tokens = reworded(typed, is_asked=line.tokens[-2].form == "?")
         reader = Reader(tokens)
         if command := reader.advance().text if _is_command(tokens) else self._command:
             keyword, parts = self._commanded(command, reader, line.indent)
@@ -62,8 +67,8 @@ class _Parser:
             declares = said.form == "in" and said.parts[0].form == "name"
             keyword, parts = ("in", list(said.parts)) if declares else ("", [said])
         reader.expect(END, parts[-1])
-        whole = first._replace(end=tokens[-1].end)
-        return Statement(keyword, tuple(parts), _wording(tokens), whole.place)
+        whole = typed[0]._replace(end=typed[-1].end)
+        return Statement(keyword, tuple(parts), _wording(typed), whole.place)
 
     def _definition(self, reader: Reader, indent: int) -> _Parsed:
         targets = [_target(reader)]
@@ -145,33 +150,21 @@ class _Parser:
 
 def _clauses(line: Line) -> Iterator[Line]:
     """The statements of a line such as `n = 10, p = 0.3` or `P(A) = 0.3, P(B) = 0.5`."""
-    tokens, start, depth, has_sign = line.tokens, 0, 0, False
+    tokens, start, has_sign = line.tokens, 0, False
     if len(tokens) > 1 and not _is_command(tokens):
-        for at, token in enumerate(tokens):
-            depth += (token.form in BRACKETS) - (token.form in BRACKETS.values())
-            if depth == 0 and token.form == "given":
+        for at, token in outermost(tokens):
+            if token.form == "given":
                 break
-            has_sign |= depth == 0 and token.form in ("=", "~")
-            if depth == 0 and has_sign and [t.form for t in tokens[at : at + 3]] in _NEW_CLAUSE:
+            has_sign |= token.form in ("=", "~")
+            if has_sign and [t.form for t in tokens[at : at + 3]] in _NEW_CLAUSE:
                 yield Line(line.indent, [*tokens[start:at], token._replace(form=END)])
                 start, has_sign = at + 1, False
     yield Line(line.indent, tokens[start:])
 
 
-def _without_query(tokens: list[Node]) -> list[Node]:
-    """The line without a closing `= ?`."""
-    kept = len(tokens) - 1
-    for form in ("?", "="):
-        if kept < 2 or tokens[kept - 1].form != form:
-            break
-        kept -= 1
-    end = tokens[kept - 1].end
-    return [*tokens[:kept], tokens[-1]._replace(start=end, end=end)]
-
-
 def _is_command(tokens: list[Node]) -> bool:
     first, second = tokens[:2]
-    if not first.is_word(*COMMANDS) or first.end - first.start != len(first.text):
+    if not first.is_word(*COMMANDS) or first.end - first.start > len(first.text):
         return False
     if first.text in ("cases", "network"):
         return second.form in ("label", "name")

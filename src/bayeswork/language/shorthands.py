@@ -6,15 +6,18 @@ from itertools import islice
 from bayeswork.model.syntax import Node, is_square
 
 _COVARIANCE = "E(x * y) - E(x) * E(y)"
-_FORMULAS = {
-    "none": "not any(x)",
-    "ceil": "-floor(-x)",
-    "log2": "log(x) / log(2)",
-    "log10": "log(x) / log(10)",
+# Each has a formula for each number of arguments that it takes.
+_FORMULAS: dict[str, tuple[str, ...]] = {
+    "none": ("not any(x)",),
+    "xor": ("x and not y or y and not x",),
+    "ceil": ("-floor(-x)",),
+    "round": ("floor(x + 1/2)", "floor(x * 10^y + 1/2) / 10^y"),
+    "log2": ("log(x) / log(2)",),
+    "log10": ("log(x) / log(10)",),
 }
-_FORMULAS |= dict.fromkeys(("npr", "perm"), "C(x, y) * y!")
-_FORMULAS |= dict.fromkeys(("cov", "covariance"), _COVARIANCE)
-_FORMULAS |= dict.fromkeys(("corr", "correlation"), f"({_COVARIANCE}) / sqrt(Var(x) * Var(y))")
+_FORMULAS |= dict.fromkeys(("npr", "perm"), ("C(x, y) * y!",))
+_FORMULAS |= dict.fromkeys(("cov", "covariance"), (_COVARIANCE,))
+_FORMULAS |= dict.fromkeys(("corr", "correlation"), (f"({_COVARIANCE}) / sqrt(Var(x) * Var(y))",))
 # A formula may use an argument several times, so nested ones would grow exponentially.
 _MOST_NODES = 500
 
@@ -25,24 +28,26 @@ def written_out(call: Node, read: Callable[[str], Node]) -> Node:
         return _normal(call, *call.parts)
     if call.text not in _FORMULAS:
         return call
-    formula = read(_FORMULAS[call.text])
-    names = sorted({node.text for node in formula.walk() if node.form == "name"})
-    given = call.parts[len(names) :]
-    takes_evidence = any(map(_is_moment, formula.walk()))
-    if len(call.parts) < len(names) or not all(takes_evidence and g.form == "given" for g in given):
-        mend = f"write {call.text}({', '.join(names)})"
-        raise call.error("syntax", f"{call.text} cannot take these arguments", mend)
     if next(islice(call.walk(), _MOST_NODES, None), None):
         raise call.error("limit", "this holds too much", "give its inner parts names of their own")
-    arguments = dict(zip(names, call.parts, strict=False))
+    for formula in map(read, _FORMULAS[call.text]):
+        names = sorted({node.text for node in formula.walk() if node.form == "name"})
+        given = call.parts[len(names) :]
+        takes_evidence = any(map(_is_moment, formula.walk()))
+        if len(call.parts) >= len(names) and all(
+            takes_evidence and g.form == "given" for g in given
+        ):
+            return _filled(formula, call, dict(zip(names, call.parts, strict=False)))
+    mend = f"write {call.text}({', '.join(names)})"
+    raise call.error("syntax", f"{call.text} cannot take these arguments", mend)
 
-    def filled(node: Node) -> Node:
-        if node.form == "name":
-            return arguments[node.text]
-        parts = (*map(filled, node.parts), *(given if _is_moment(node) else ()))
-        return call._replace(form=node.form, parts=parts, text=node.text)
 
-    return filled(formula)
+def _filled(formula: Node, call: Node, arguments: dict[str, Node]) -> Node:
+    if formula.form == "name":
+        return arguments[formula.text]
+    given = call.parts[len(arguments) :] if _is_moment(formula) else ()
+    parts = (*(_filled(part, call, arguments) for part in formula.parts), *given)
+    return call._replace(form=formula.form, parts=parts, text=formula.text)
 
 
 def _normal(call: Node, mean: Node, spread: Node) -> Node:

@@ -17,7 +17,7 @@ from bayeswork.model.expressions import (
     Ref,
 )
 from bayeswork.model.precedence import ATOM, FORM_BINDING, IF, INFIX_FORMS, OR, RANGE, SIGN, SUM
-from bayeswork.model.syntax import RESERVED, Node, chain
+from bayeswork.model.syntax import RESERVED, Node, chain, denied
 from bayeswork.model.values import Value, value_text
 
 # Indices that the user did not name begin with this, which no typed name can.
@@ -114,7 +114,7 @@ def _written(node: Node, own: int) -> str:
 def _leaf(node: Node) -> str:
     if node.form == "label":
         return _quoted(node.text, '"')
-    return spell_name(node.text) if node.form == "name" else node.text
+    return spell_name(node.text) if node.form == "name" and not denied(node) else node.text
 
 
 def _enclosing(node: Node) -> str:

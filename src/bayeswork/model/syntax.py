@@ -140,7 +140,8 @@ def denied(node: Node) -> Node | None:
 _OTHER_NAMES = {
     "P": "p pr prob",
     "Var": "V var variance",
-    "SD": "sd std stdev",
+    "E": "expectation",
+    "SD": "σ sd std stdev stddev",
     "exclusive": "disjoint mutually_exclusive",
     "bernoulli": "ber bern",
     "binomial": "B bin binom",

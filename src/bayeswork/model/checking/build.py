@@ -12,6 +12,7 @@ from dataclasses import replace
 from bayeswork.model.checking import definitions, facts, questions, worksheets
 from bayeswork.model.checking.bases import Files, add_base
 from bayeswork.model.checking.checker import Checker
+from bayeswork.model.checking.comparisons import refuse_undeclared
 from bayeswork.model.checking.depth import refuse_deep
 from bayeswork.model.checking.laws import is_law
 from bayeswork.model.checking.observations import Observed
@@ -103,6 +104,7 @@ class Checked:
                 with _blamed_on(statement):
                     self._define(Checker(scope), statement)
         if stated or declared:
+            refuse_undeclared(Checker(scope), stated)
             scope.base = facts.checked_facts(Checker(scope, NO_EVIDENCE), stated)
             scope.variables = dict(sorted(scope.variables.items(), key=_facts_first))
 

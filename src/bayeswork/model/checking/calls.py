@@ -8,6 +8,7 @@ from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import AggregateName, MeasureName
 from bayeswork.model.laws import FAMILIES
 from bayeswork.model.operations import OPERATIONS
+from bayeswork.model.spelling import write
 from bayeswork.model.syntax import Node, refuse_comma_number
 
 FUNCTIONS = {name: found.parameters for name, found in OPERATIONS.items() if found.parameters}
@@ -20,16 +21,18 @@ QUESTIONS = frozenset(
 )
 
 _USUAL_NAMES = {
-    "N": "normal(mean, sd) or normal(mean, variance: 4), as books differ; n(...) is a count",
-    "e": "E(x), or exp(x)",
-    "Exp": "exponential(rate), or exp(x)",
-    "categorical": "{a: 0.3, b: 0.7}",
+    "N": "normal({0}, {1}) if {1} is the sd, or normal({0}, variance: {1}), as books differ",
+    "e": "E({0}), or exp({0})",
+    "Exp": "exponential({0}) if {0} is the rate, or exponential(mean: {0}), as books differ",
+    "percentile": "quantile({0}, 90%) for the 90th",
+    "categorical": "{{a: 0.3, b: 0.7}}",
     "randint": "choice(1..6)",
     "range": "1..6",
-    "round": "floor(x + 1/2)",
     "print": "the question alone on its line",
     "exclusive": "assume exclusive(A, B), or ask P(A and B)",
 }
+_USUAL_NAMES |= dict.fromkeys(("Φ", "phi", "pnorm"), "z ~ normal(0, 1), and ask P(z <= {0})")
+_USUAL_NAMES |= dict.fromkeys(("binompdf", "binomcdf"), "x ~ binomial({0}, {1}), and ask about x")
 _USUAL_NAMES |= dict.fromkeys(
     ("negative_binomial", "negbin", "nb"),
     "wait[3] ~ geometric(p), and sum(wait) for the trials up to the third success",
@@ -70,9 +73,11 @@ def misplaced(scope: Scope, call: Node) -> BayesworkError:
     if name in scope:
         mend = f"write {name} * (...) to multiply, or {name}[1] for a repeat"
     elif name in _USUAL_NAMES:
-        mend = f"write {_USUAL_NAMES[name]}"
+        mend = "write " + _USUAL_NAMES[name].format(*map(write, call.parts), "...", "...")
+        if name == "N" and len(call.parts) == 1:
+            mend = f"write n({write(*call.parts)}) for a count"
     elif meant := closest(name, known):
         mend = f'did you mean "{meant}"?'
     else:
-        mend = f"the functions are {', '.join(FUNCTIONS)}, min and max"
+        mend = f"the questions include P, E, Var and SD, and the functions {', '.join(FUNCTIONS)}"
     return call.error("name", f'there is no function or distribution "{name}"', mend)

@@ -1,13 +1,13 @@
 """Checking one expression: each name is looked up, and each operand must be of the right kind."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from typing import TypeVar
 
 from bayeswork.model.checking import arithmetic, calls, comparisons, measures, repeats, sorts
 from bayeswork.model.checking.cells import label_for
 from bayeswork.model.checking.depth import LONGEST_CHAIN
-from bayeswork.model.checking.scope import BUILT_IN, TRUTH_WORDS, Scope, listing
+from bayeswork.model.checking.scope import BUILT_IN, CHANCES_MEND, TRUTH_WORDS, Scope, listing
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     Apply,
@@ -15,6 +15,7 @@ from bayeswork.model.expressions import (
     Expr,
     Index,
     Literal,
+    Measure,
     Ref,
     is_constant,
     kind_of,
@@ -22,7 +23,7 @@ from bayeswork.model.expressions import (
 )
 from bayeswork.model.numbers import Number
 from bayeswork.model.spelling import spell, spell_value, write
-from bayeswork.model.syntax import Node, function_name, refuse_comma_number
+from bayeswork.model.syntax import Node, denied, function_name, refuse_comma_number
 from bayeswork.model.values import Kind
 
 _Arm = TypeVar("_Arm")
@@ -54,7 +55,8 @@ class Checker:
         self.turns = 1
         # The variables that are being defined, which only the formula of a density can use.
         self.drawn: tuple[Ref, ...] = ()
-        self._unknowns: dict[str, Ref] = {}
+        # The unknowns of a density's formula, and the indices of a sum that is being written out.
+        self._locals: dict[str, Expr] = {}
 
     def inside(self, running: "repeats.Running | None" = None, index: str = "") -> "Checker":
         """A checker for the body of a repeat, an aggregate or a `for`."""
@@ -64,20 +66,32 @@ class Checker:
         return inner
 
     def in_density(self) -> "Checker":
+        """A checker for a density's formula, which may write x for the value of X."""
+        small = {ref.name.lower(): ref for ref in self.drawn}
+        free = {name: ref for name, ref in small.items() if not self.is_taken(name)}
+        return self.letting(free | {ref.name: ref for ref in self.drawn})
+
+    def letting(self, names: Mapping[str, Expr]) -> "Checker":
         inner = copy(self)
-        inner._unknowns = {ref.name: ref for ref in self.drawn}
+        inner._locals = {**self._locals, **names}
         return inner
 
     def asking(self, evidence: Evidence) -> "Checker":
         """A checker for the inside of a question, which no running index reaches."""
-        return Checker(self.scope, evidence)
+        inner = Checker(self.scope, evidence)
+        inner._locals, inner.turns = self._locals, self.turns
+        return inner
 
     def knows(self, name: str) -> bool:
         return name in self.scope or self.is_local(name) or name in BUILT_IN
 
+    def is_taken(self, name: str) -> bool:
+        """Whether the word is a name anywhere in the problem, or a label."""
+        return self.knows(name) or name in self.scope.places or name in self.scope.owners
+
     def is_local(self, name: str) -> bool:
         """Whether the name is a number that has its meaning only here."""
-        return name in self.indices or name in self._unknowns
+        return name in self.indices or name in self._locals
 
     def as_column(self, node: Node) -> Node:
         """A word that names nothing, spelt as the one column of a table that it can mean."""
@@ -105,6 +119,8 @@ class Checker:
                 return self._connected(node)
             case "comparison" | "in":
                 return comparisons.compared(self, node)
+            case "power" if node.parts[0].is_word("e") and not self.is_taken("e"):
+                return Apply("exp", (self.number(node.parts[1]),), node.place)
             case "sum" | "product" | "neg" | "power":
                 return arithmetic.operated(self, node)
             case "if":
@@ -126,7 +142,7 @@ class Checker:
         scope = self.scope
         name = node.text if node.text in scope.owners else self.as_column(node).text
         if self.is_local(name):
-            return self._unknowns.get(name) or Index(name)
+            return self._locals.get(name) or Index(name)
         variable = scope.variables.get(name)
         if variable and not variable.repeat:
             return scope.ref(variable, node)
@@ -140,6 +156,8 @@ class Checker:
             return Literal(TRUTH_WORDS[name])
         if name in scope.decisions:
             raise scope.unknown(node)
+        if not self.is_taken(name) and (other := denied(node)) and self.is_taken(other.text):
+            return Apply("not", (self.event(other),), node.place)
         return scope.labelled_event(node)
 
     def _connected(self, node: Node) -> Expr:
@@ -178,7 +196,11 @@ class Checker:
         refuse_comma_number(node._replace(start=node.start - 2, end=node.start + 1))
         arithmetic.refuse_sum_of_events(self, node, expr)
         mend = f"compare it with something, as in {said} > 0"
-        if is_constant(expr):
+        if isinstance(expr, Measure):
+            mend = f"join events inside one question, as in P(not A or B), or write 1 - {said}"
+        elif self.scope.holds_chances(expr):
+            mend = CHANCES_MEND
+        elif is_constant(expr):
             mend = "an event compares a variable with a value, as in die = 6"
             match beside:
                 case Apply(sign, (subject, _)) if sign not in ("and", "or"):

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bayeswork.model.bases import Facts
 from bayeswork.model.checking import repeats, spans
 from bayeswork.model.checking.amounts import is_gap, numbers_in
 from bayeswork.model.checking.cells import label_for, typed_label
-from bayeswork.model.checking.scope import TRUTH_WORDS, closest, suggestion
+from bayeswork.model.checking.scope import CHANCES_MEND, TRUTH_WORDS, closest, suggestion
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     FALSE,
@@ -22,7 +21,7 @@ from bayeswork.model.expressions import (
 )
 from bayeswork.model.laws import FromBase
 from bayeswork.model.spelling import spell, spell_value, write
-from bayeswork.model.syntax import Node, chain
+from bayeswork.model.syntax import Node, Statement, chain
 from bayeswork.model.values import BLANK, Value, value_text
 
 if TYPE_CHECKING:
@@ -37,6 +36,9 @@ def compared(checker: "Checker", node: Node) -> Expr:
     operands, signs = node.parts[::2], node.parts[1::2]
     if all(sign.form not in ("=", "!=") for sign in signs):
         numbers = [checker.number(operand) for operand in operands]
+        if len({sign.form[0] for sign in signs}) > 1 and sum(map(is_constant, numbers)) > 1:
+            mend = 'point them one way, as in 2 < x < 5, or join two comparisons with "and" or "or"'
+            raise node.error("syntax", "the signs of this chain point both ways", mend)
         pairs = zip(signs, numbers, numbers[1:], strict=False)
         events: list[Expr] = [Apply(sign.form, tuple(pair), node.place) for sign, *pair in pairs]
     else:
@@ -51,7 +53,6 @@ def _link(checker: "Checker", node: Node, left: Node, sign: str, right: Node) ->
     if (items := listed(checker, right)) is not None and repeats.is_whole(checker, left):
         event: Expr = Apply("and", tuple(_in_turn(checker, left, items)), node.place)
         return event if sign == "=" else negation(event)
-    _refuse_undeclared(checker, left, right)
     if (right.text, left.text) not in checker.scope.labelled:
         left = checker.as_column(left)
     if not checker.knows(left.text):
@@ -69,15 +70,23 @@ def _link(checker: "Checker", node: Node, left: Node, sign: str, right: Node) ->
     return Apply(sign, (subject, other), node.place)
 
 
-def _refuse_undeclared(checker: "Checker", left: Node, right: Node) -> None:
+def refuse_undeclared(checker: "Checker", facts: Sequence[Statement]) -> None:
     """Refuse the fact `P(test = positive) = 0.9` where nothing says what else test can be."""
-    scope, name = checker.scope, left.text
-    known = checker.knows(name) or name in scope.owners or name in scope.places
-    if left.form != "name" or known or not isinstance(scope.base, Facts):
-        return
-    if not (right.parts or checker.knows(right.text) or closest(name, scope.variables)):
-        mend = f"list all of its values above: {write(left)} in {{{write(right)}, ...}}"
-        raise left.error("name", f'"{name}" is not declared', mend)
+    calls = (node for fact in facts for node in fact.parts[0].walk() if node.form == "call")
+    events = (node for call in calls if call.text in ("P", "n", "odds") for node in call.walk())
+    tests = [node.parts for node in events if _tests_new_name(checker, node)]
+    if tests and not closest((name := tests[0][0]).text, checker.scope.variables):
+        values = dict.fromkeys(write(value) for left, _, value in tests if left.text == name.text)
+        listed = ", ".join(values) + ", ..." * (len(values) == 1)
+        mend = f"list all of its values above: {write(name)} in {{{listed}}}"
+        raise name.error("name", f'"{name.text}" is not declared', mend)
+
+
+def _tests_new_name(checker: "Checker", node: Node) -> bool:
+    match node:
+        case Node("comparison", (Node("name") as name, Node("=" | "!="), Node(_, ()) as value)):
+            return not (checker.is_taken(name.text) or checker.knows(value.text))
+    return False
 
 
 def _is_value(checker: "Checker", node: Node, other: Node) -> bool:
@@ -133,6 +142,12 @@ def against(checker: "Checker", node: Node, subject: Expr) -> Expr:
         names_event = kind == "truth" and node.form == "name" and word in checker.scope.owners
         if not names_event:
             raise _has_no_labels(checker, node, subject)
+    if node.form == "truth" and checker.scope.holds_chances(subject):
+        raise node.error(
+            "model", f"{spell(subject)} is a number, and never {node.text}", CHANCES_MEND
+        )
+    if node.form == "sum" and isinstance(subject, Ref):
+        spans.refuse_dash(node)
     other = checker.number(node)
     if kind == "truth" and isinstance(other, Literal) and other.value in (0, 1):
         return Literal(bool(other.value))
@@ -151,6 +166,9 @@ def _has_no_labels(checker: "Checker", node: Node, subject: Expr) -> BayesworkEr
     if node.form == "label" or node.text in checker.scope.owners:
         cause = f'{said} is a number, and never "{node.text}"'
         return node.error("name", cause, "compare it with a number")
+    if node.is_word("even", "odd") and node.text not in checker.scope.places:
+        mend = f"write {spell(Apply('mod', (subject, Literal(2))))} = {int(node.text == 'odd')}"
+        return node.error("name", f'"{node.text}" is not defined', mend)
     return checker.scope.unknown(node)
 
 

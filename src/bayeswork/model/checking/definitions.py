@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 from bayeswork.model.checking import laws, repeat_definitions, repeats, sorts, spans
 from bayeswork.model.checking.checker import Checker
 from bayeswork.model.checking.depth import Bulk, bulk_of
 from bayeswork.model.checking.measures import option_name
-from bayeswork.model.checking.scope import NamedList, Scope
+from bayeswork.model.checking.scope import NamedList, Scope, is_chance
 from bayeswork.model.expressions import (
     Aggregate,
     Constant,
@@ -25,8 +25,10 @@ from bayeswork.model.expressions import (
 )
 from bayeswork.model.laws import Certain, FromBase
 from bayeswork.model.problem import Decision, Variable
-from bayeswork.model.spelling import write
+from bayeswork.model.spelling import write, write_all
 from bayeswork.model.syntax import Node, Statement
+
+_ENOUGH_OUTCOMES = 10
 
 
 class Definer:
@@ -47,6 +49,8 @@ class Definer:
         elif statement.keyword == "~" or laws.is_law(right):
             for target in targets:
                 self._scope.add(_variable(checker, target, right))
+            if statement.keyword == "~":
+                _refuse_no_draw(checker, self._scope.variables[targets[0].text], right)
         elif len(targets) > 1:
             raise targets[1].error("syntax", '"=" defines one name', "give each its own line")
         elif targets[0].form == "index":
@@ -116,6 +120,11 @@ def _variable(checker: Checker, target: Node, right: Node) -> Variable:
         raise checker.scope.unknown(right)
     checker.drawn = (Ref(name, "number", Index(repeat.index) if repeat else None),)
     written = list(laws.outcomes(checker, right))
+    for node in written:
+        if node.form == "range":
+            spans.refuse_ragged(node)
+        elif node.form == "sum":
+            spans.refuse_dash(node)
     fresh = [node for node in written if (node.form, node.text) != ("index", name)]
     kind = sorts.common_kind(checker, fresh)
     labels = laws.labels_in(checker, fresh) if kind == "label" else ()
@@ -129,6 +138,20 @@ def _variable(checker: Checker, target: Node, right: Node) -> Variable:
     repeat_definitions.refuse_circle(name, repeat, law)
     repeat = replace(repeat, replacement=repeat_definitions.replacement(target, right))
     return replace(variable, law=law, repeat=repeat)
+
+
+def _refuse_no_draw(checker: Checker, variable: Variable, right: Node) -> None:
+    """Refuse what follows `~` and looks like a distribution, but is one value."""
+    name, (first, *others) = variable.name, islice(laws.outcomes(checker, right), _ENOUGH_OUTCOMES)
+    said = write(first)
+    if all((node.form, node.text) == ("call", "exp") for node in (first, *others)):
+        rate = write_all(first.parts)
+        mend = f"write exponential({rate}) if {rate} is the rate, or {name} = ... for a power of e"
+    elif isinstance(variable.law, Certain) and is_chance(variable.law.value):
+        mend = f"write {name} ~ bernoulli({said}) for an event with that chance, or {name} = {said}"
+    else:
+        return
+    raise first.error("model", f"{said} is one number, and leaves nothing to chance", mend)
 
 
 def _add_joint(checker: Checker, targets: Sequence[Node], density: Node) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from bayeswork.model.bases import Cases, Facts
 from bayeswork.model.checking import calls, repeats
 from bayeswork.model.checking.arithmetic import refuse_sum_of_events
-from bayeswork.model.checking.scope import suggestion
+from bayeswork.model.checking.scope import CHANCES_MEND, suggestion
 from bayeswork.model.expressions import (
     TRUE,
     Apply,
@@ -21,7 +21,7 @@ from bayeswork.model.expressions import (
     number,
 )
 from bayeswork.model.problem import Decision
-from bayeswork.model.spelling import write, write_all
+from bayeswork.model.spelling import spell, write, write_all
 from bayeswork.model.syntax import Node
 
 if TYPE_CHECKING:
@@ -91,6 +91,8 @@ def _refuse_variable(checker: "Checker", node: Node) -> None:
     if variable and not variable.repeat and checker.as_event(checker.expr(node)) is None:
         name = write(node)
         mend = f'give it a value, as in {name} = ..., or write "each {name}" for a table'
+        if checker.scope.holds_chances(checker.expr(node)):
+            mend = CHANCES_MEND
         raise node.error("model", f"{name} is a variable, not an event", mend)
 
 
@@ -122,6 +124,12 @@ def subject(checker: "Checker", node: Node, beside: Expr | None = None) -> Expr:
     if kind_of(expr) != "truth" and is_constant(expr):
         raise checker.not_an_event(node, expr, beside)
     refuse_sum_of_events(checker, node, expr)
+    match expr:
+        case Apply("neg" | "factorial" | "^" as sign, events) if {*map(kind_of, events)} == {
+            "truth"
+        }:
+            meant = " and ".join(map(spell, events)) if sign == "^" else f"not {spell(*events)}"
+            raise node.error("model", "this is arithmetic, and makes no event", f"write {meant}")
     return expr
 
 

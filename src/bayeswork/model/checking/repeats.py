@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from bayeswork.model import limits
-from bayeswork.model.checking import calls
+from bayeswork.model.checking import calls, spans
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
+    GATHERED_BY,
     Aggregate,
     AggregateName,
     Apply,
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 # An item carries its whole list, which for a long one would slow every use of it.
 _LONGEST_CARRIED = 100
+_MOST_QUESTIONS = 1_000
+_OF_EVENTS = ("count", "any", "all")
 _WITHOUT_REPEATS = {
     "mean": "write E(x) for the mean of a variable",
     "count": "write n(...) to count cases, or A + B to count events",
@@ -219,7 +222,7 @@ def named_index(checker: "Checker", node: Node) -> tuple[str, Node]:
     """The name and the range of `k in 1..9`."""
     match node:
         case Node("in", (Node("name") as name, Node("range") as span)):
-            if name.text in checker.indices:
+            if checker.is_local(name.text):
                 cause = f'the index "{name.text}" is already running here'
                 raise name.error("name", cause, "give this one another name")
             return name.text, span
@@ -228,7 +231,7 @@ def named_index(checker: "Checker", node: Node) -> tuple[str, Node]:
 
 def aggregate(checker: "Checker", call: Node, name: AggregateName) -> Expr:
     """`sum(x)`, `count(x = red)` or `sum(i * x[i] for i in 1..3)`."""
-    of_events = name in ("count", "any", "all")
+    of_events = name in _OF_EVENTS
     several = of_events and len(call.parts) > 1
     (body,) = [call._replace(form="and")] if several else calls.arguments(call, ["x"])
     if body.form == "for":
@@ -236,6 +239,9 @@ def aggregate(checker: "Checker", call: Node, name: AggregateName) -> Expr:
         running, inner, body = Running(index), checker.inside(index=index), body.parts[0]
         running.span, running.sliced = _ends(checker, span), True
         inner.turns = _turns(checker, call, running.span)
+        ends = [_fixed(end, call) for end in running.span]
+        if name != "distinct" and None not in ends and _asks_about(body, index):
+            return _written_out(checker, call, name, inner.turns)
     else:
         running = Running(f"{UNNAMED}{UNNAMED}{id(call)}")
         inner = checker.inside(running)
@@ -247,6 +253,27 @@ def aggregate(checker: "Checker", call: Node, name: AggregateName) -> Expr:
     return Aggregate(
         name, index, running.span[0], running.span[1], term, running.sliced, call.place
     )
+
+
+def _asks_about(body: Node, index: str) -> bool:
+    questions = (node for node in body.walk() if node.parts and node.text in calls.MEASURES)
+    return any(node.is_word(index) for question in questions for node in question.walk())
+
+
+def _written_out(checker: "Checker", call: Node, name: AggregateName, turns: int) -> Expr:
+    """`sum(P(x = k) for k in 1..3)` term by term, since each is a question of its own."""
+    if turns > _MOST_QUESTIONS:
+        mend = "ask about them at once, as in P(x in 1..3) or E(x)"
+        raise call.error("limit", f"this asks more than {_MOST_QUESTIONS:,} questions", mend)
+    body, running = call.parts[0].parts
+    index, span = named_index(checker, running)
+    terms = []
+    for at in spans.steps(checker, span, _MOST_QUESTIONS):
+        inner = checker.letting({index: Literal(at)})
+        inner.turns = turns
+        terms.append(inner.event(body) if name in _OF_EVENTS else inner.number(body))
+    gathered = Apply(GATHERED_BY.get(name, "+"), tuple(terms), call.place)
+    return Apply("/", (gathered, Literal(len(terms))), call.place) if name == "mean" else gathered
 
 
 def _turns(checker: "Checker", call: Node, span: tuple[Expr, Expr | None]) -> int:

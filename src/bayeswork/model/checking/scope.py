@@ -9,8 +9,18 @@ from bayeswork.model.bases import Base
 from bayeswork.model.checking.cells import label_for
 from bayeswork.model.checking.columns import Column
 from bayeswork.model.errors import BayesworkError, Place, nearest
-from bayeswork.model.expressions import Apply, Constant, Expr, Item, Literal, Ref, kind_of
-from bayeswork.model.laws import FromBase
+from bayeswork.model.expressions import (
+    Apply,
+    Constant,
+    Expr,
+    Item,
+    Literal,
+    Ref,
+    is_constant,
+    kind_of,
+    number,
+)
+from bayeswork.model.laws import Certain, FromBase, Rows
 from bayeswork.model.numbers import INFINITY, PI
 from bayeswork.model.problem import Decision, Variable
 from bayeswork.model.spelling import spell_value
@@ -20,6 +30,7 @@ from bayeswork.model.wording import listed
 
 BUILT_IN = {"pi": Literal(PI, "pi"), "π": Literal(PI, "pi"), "inf": Literal(INFINITY, "inf")}
 TRUTH_WORDS = {"True": True, "TRUE": True, "False": False, "FALSE": False}
+CHANCES_MEND = "if its rows are the chances of an event, write each like bernoulli(0.1)"
 _TWO_STATES = ({"yes", "no"}, {"true", "false"})
 _MOST_LISTED = 8
 _MOST_COMPARED = 5_000
@@ -101,6 +112,13 @@ class Scope:
             return None
         return next(states[word] for word in states if (word in ("yes", "true")) == truth)
 
+    def holds_chances(self, expr: Expr) -> bool:
+        """Whether it is a variable whose every row is a bare number between 0 and 1."""
+        law = self.variables[expr.name].law if isinstance(expr, Ref) else None
+        return isinstance(law, Rows) and all(
+            isinstance(row, Certain) and is_chance(row.value) for _, row in law.rows
+        )
+
     def labelled_event(self, node: Node) -> Expr:
         """The event that a bare label stands for."""
         if self.columns and node.text not in self.owners and node.text not in self.places:
@@ -115,7 +133,8 @@ class Scope:
             name = owner.name + "[1]" * bool(owner.repeat)
             raise node.error("name", cause, f"say which, as in {name} = {label}")
         if owner.repeat:
-            mend = f"say which, as in {owner.name}[1] = {label} or any({owner.name} = {label})"
+            event = f"{owner.name} = {label}"
+            mend = f"say which, as in {owner.name}[1] = {label}, any({event}) or count({event})"
             raise node.error("name", f'"{node.text}" could be any repeat of {owner.name}', mend)
         return Apply("=", (self.ref(owner, node), Literal(node.text)), node.place)
 
@@ -147,16 +166,26 @@ class Scope:
         if hyphenated := hyphenated_word(node):
             return hyphenated
         if numbered := _numbered_word(node):
+            if ways := re.fullmatch(r"(\d+)([CP])(\d+)", numbered):
+                return f"write {'C' if ways[2] == 'C' else 'nPr'}({ways[1]}, {ways[3]})"
             return f'if {numbered} is a label, write "{numbered}" in quotes'
         if word == "e":
-            return "write exp(x) for e^x"
+            return "write exp(1)"
+        if word.endswith(("+", "-")) and word[:-1] in self.variables:
+            return f"write {word[:-1]} for {word[:-1]}+, and not {word[:-1]} for {word[:-1]}-"
         if joined := joined_names(word, self.variables):
             return f'did you mean "{" and ".join(joined)}"?'
         known = [*self.variables, *self.constants, *self.lists, *self.owners]
         if meant := closest(word, known):
             return f'did you mean "{meant}"?'
+        if sides := re.fullmatch(r"(?:d|die|dice)(\d+)|die|dice", word):
+            return f"a die is drawn from choice(1..{sides[1] or 6})"
         defined = f"; the problem has {listing(self.variables)}" if self.variables else ""
         return f'define it above with "=" or "~", or state a fact about it{defined}'
+
+
+def is_chance(expr: Expr) -> bool:
+    return kind_of(expr) == "number" and is_constant(expr) and 0 < number(expr) < 1
 
 
 def hyphenated_word(node: Node) -> str:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from bayeswork.model import limits
 from bayeswork.model.expressions import Expr, is_constant, number
 from bayeswork.model.numbers import Number, is_finite, ratio, simplest
+from bayeswork.model.numerals import numeral_value
+from bayeswork.model.operations import whole
 from bayeswork.model.spelling import value_node, write, write_all
 from bayeswork.model.syntax import Node, refuse_comma_number
 
@@ -24,6 +26,30 @@ def interval(checker: "Checker", node: Node) -> tuple[Expr, Expr]:
     if is_constant(low) and is_constant(high) and number(low) > number(high):
         raise node.error("model", "this range runs backwards", "put its lower end first")
     return low, high
+
+
+def refuse_dash(value: Node) -> None:
+    """Refuse `1-6` as a value, where it is likelier a range than a way to write -5."""
+    match value:
+        case Node("sum", (Node("number") as low, Node("-"), Node("number") as high)):
+            is_rising = (low.text + high.text).isdecimal() and numeral_value(
+                low.text
+            ) < numeral_value(high.text)
+            if is_rising and low.end + 1 == high.start:
+                said, meant = f"{low.text}-{high.text}", f"{low.text}..{high.text}"
+                mend = f'write {meant}, or "{said}" for a label, or {write(value)} to subtract'
+                raise value.error("syntax", f"{said} could mean a range", mend)
+
+
+def refuse_ragged(span: Node) -> None:
+    """Refuse `0..2.5` as a list of numbers, since steps of 1 never reach its end."""
+    if [end.form for end in span.parts] == ["number", "number"]:
+        first, last = (numeral_value(end.text) for end in span.parts)
+        if first < last and whole(last - first) is None:
+            mend = (
+                f"say the step, as in {write(span)} step 0.1, or use uniform(a, b) for any number"
+            )
+            raise span.error("model", "steps of 1 do not reach the end of this range", mend)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +76,7 @@ class Progression:
 
 def steps(checker: "Checker", node: Node, most: int) -> Progression:
     """The numbers in a range whose ends and step are constants."""
+    refuse_ragged(node)
     first, last, step = (*(checker.constant(end, "a range's end") for end in node.parts), 1)[:3]
     if step <= 0 or first > last:
         mend = "put its lower end first, and use a step above 0"

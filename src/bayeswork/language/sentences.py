@@ -1,0 +1,79 @@
+"""Statements worded as in a textbook, put into the language's own tokens."""
+
+import re
+
+from bayeswork.language.tokens import outermost
+from bayeswork.model.syntax import Node
+
+_OPENING_WORDS = ("let", "define", "find", "calculate", "compute")
+_RELATION = r"(?:are )?(?:mutually )?(independent|exclusive|disjoint)(?: events)?"
+_LAST_WORDS = ("independent", "exclusive", "disjoint", "events")
+
+
+def trimmed(tokens: list[Node]) -> list[Node]:
+    """A line's tokens, less the words at its ends that add nothing."""
+    return _without_opening(_without_query(tokens))
+
+
+def reworded(tokens: list[Node], is_asked: bool) -> list[Node]:
+    """A trimmed line as the parser knows it. `is_asked` says that it ended with a `?`."""
+    tokens = _with_odds(_without_parents(tokens))
+    return _with_relation(tokens, is_asked) if tokens[-2].is_word(*_LAST_WORDS) else tokens
+
+
+def _without_query(tokens: list[Node]) -> list[Node]:
+    """The line without a closing `= ?`, or the `=` of `P(A) =`."""
+    kept = len(tokens) - 1
+    if kept > 1 and tokens[kept - 1].form == "?":
+        kept -= 1
+    if (
+        kept > 1
+        and tokens[kept - 1].form == "="
+        and (tokens[kept].form == "?" or tokens[kept - 2].form == ")")
+    ):
+        kept -= 1
+    end = tokens[kept - 1].end
+    return [*tokens[:kept], tokens[-1]._replace(start=end, end=end)]
+
+
+def _without_opening(tokens: list[Node]) -> list[Node]:
+    """`let X ~ ...` and `Find P(A)` without their first word."""
+    first, second = tokens[:2]
+    is_opening = first.form == "name" == second.form and first.text.lower() in _OPENING_WORDS
+    return tokens[1:] if is_opening else tokens
+
+
+def _without_parents(tokens: list[Node]) -> list[Node]:
+    """`X | p ~ binomial(8, p)` as `X ~ binomial(8, p)`, if the right side uses what is given."""
+    signs = {token.form: at for at, token in reversed([*outermost(tokens)])}
+    bar, tilde = signs.get("given", 0), signs.get("~", 0)
+    if not 0 < bar < tilde - 1:
+        return tokens
+    used = {token.text for token in tokens[tilde:] if token.form == "name"}
+    is_said_twice = all(t.form == "," or t.is_word(*used) for t in tokens[bar + 1 : tilde])
+    return tokens[:bar] + tokens[tilde:] if is_said_twice else tokens
+
+
+def _with_odds(tokens: list[Node]) -> list[Node]:
+    """`odds(A) = 1:4` with a slash. Elsewhere the colon could be a range, or 1 part in 5."""
+    is_ratio = [token.form for token in tokens[-5:-1]] == ["=", "number", ":", "number"]
+    if is_ratio and any("odds" in token.text.lower() for token in tokens[:2]):
+        return [*tokens[:-3], tokens[-3]._replace(form="/"), *tokens[-2:]]
+    return tokens
+
+
+def _with_relation(tokens: list[Node], is_asked: bool) -> list[Node]:
+    """`A and B are independent` as `assume independent(A, B)`, or with a `?` as the question."""
+    first, end = tokens[0], tokens[-1]
+    start = last = int(first.is_word("assume", "check"))
+    while tokens[last].form == "name" and tokens[last + 1].form in (",", "and"):
+        last += 2
+    said = re.fullmatch(_RELATION, " ".join(token.text for token in tokens[last + 1 : -1]))
+    if not said or last == start:
+        return tokens
+    command = tokens[:start] or (
+        [] if is_asked else [first._replace(text="assume", end=first.start)]
+    )
+    names = [t._replace(form=",") if t.form == "and" else t for t in tokens[start : last + 1]]
+    call = [first._replace(text=said[1]), first._replace(form="("), *names, end._replace(form=")")]
+    return [*command, *call, end]

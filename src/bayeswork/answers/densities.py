@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from bayeswork.answers.density_results import Density, DensityUpdate, DensityUpdates, Region
 from bayeswork.answers.impossible import impossible
 from bayeswork.answers.measures import share
-from bayeswork.answers.reach import expressions_of
+from bayeswork.answers.reach import expressions_of, reached
 from bayeswork.answers.results import Amount, Interval, Result, Truth, Updates
 from bayeswork.answers.updates import surprise, updates
 from bayeswork.engine.continuous import peaks
@@ -17,6 +17,7 @@ from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.curves import Curve
 from bayeswork.engine.continuous.independence import are_apart
 from bayeswork.engine.continuous.marginals import Marginal
+from bayeswork.engine.gamma import worked_out
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
@@ -25,15 +26,17 @@ from bayeswork.model.expressions import (
     Expr,
     Literal,
     Measure,
+    Ref,
     conjuncts,
     equals,
+    is_constant,
     kind_of,
     number,
     place_of,
 )
-from bayeswork.model.laws import Family
+from bayeswork.model.families.formulas import branch, filled
+from bayeswork.model.laws import Family, Law
 from bayeswork.model.numbers import Number, ratio, simplest
-from bayeswork.model.operations import exp
 from bayeswork.model.questions import (
     Ask,
     AskDistribution,
@@ -100,12 +103,52 @@ def curve_of(solver: "Solver", subject: Expr, evidence: Evidence) -> Curve:
     return found.curve
 
 
+def law_of(solver: "Solver", subject: Expr, evidence: Evidence) -> Law | None:
+    """A continuous subject's distribution by name: as it was drawn, or as its density shows."""
+    found, own = marginal(solver, subject, evidence).law, _own_law(solver, subject, evidence)
+    is_renamed = isinstance(own, Family) and not (
+        isinstance(found, Family) and found.name == own.name
+    )
+    return own if is_renamed else found
+
+
+def _own_law(solver: "Solver", subject: Expr, evidence: Evidence) -> Family | None:
+    """The law of a variable drawn from a fixed density, if the evidence does not bear on it."""
+    if not isinstance(subject, Ref):
+        return None
+    variable = solver.problem.variables[subject.name]
+    law = variable.law
+    if not isinstance(law, Family) or law.declared.is_discrete:
+        return None
+    is_seen = any(each is variable for each in reached(solver.problem, *evidence.weights))
+    return None if is_seen or not all(map(is_constant, law.arguments)) else law
+
+
+def formula_for(law: Family, name: str, **others: Number) -> Expr | None:
+    """The declared formula of a measure, or of the chance `above` x, that holds for this law."""
+    family = law.declared
+    texts = {"E": family.mean, "Var": family.variance, "SD": family.variance, "mode": family.mode}
+    texts |= {"above": family.above, "quantile": family.quantile}
+    found = branch(texts[name], family.by_name(map(number, law.arguments)) | others)
+    match found:
+        case Apply("^", (spread, Literal(2))) if name == "SD":
+            return spread
+    return Apply("sqrt", (found,)) if found and name == "SD" else found
+
+
+def _by_formula(law: Law | None, name: str, **others: Number) -> Number | None:
+    if not isinstance(law, Family) or (found := formula_for(law, name, **others)) is None:
+        return None
+    values = law.declared.by_name(law.arguments) | {k: Literal(v) for k, v in others.items()}
+    return number(worked_out(filled(found, values)))
+
+
 def _mode(solver: "Solver", subject: Expr, evidence: Evidence) -> Number:
-    match marginal(solver, subject, evidence).law:
-        # Its peak can lie far below the least float, where no search would find it.
-        case Family("lognormal", (mu, sigma)):
-            return exp(number(mu) - number(sigma) ** 2)
-    return peaks.mode(curve_of(solver, subject, evidence), spell(subject))
+    # A peak can lie far below the least float, where only a formula finds it.
+    found = _by_formula(law_of(solver, subject, evidence), "mode")
+    if found is None:
+        return peaks.mode(curve_of(solver, subject, evidence), spell(subject))
+    return found
 
 
 def _no_table(subjects: tuple[Expr, ...]) -> BayesworkError:
@@ -136,7 +179,9 @@ def density(solver: "Solver", subject: Expr, evidence: Evidence) -> Density:
     found = marginal(solver, subject, evidence)
     mean, sd = (if_it_exists(Measure(name, (subject,), evidence)) for name in ("E", "SD"))
     low, median, high = (_quantile(solver, subject, level, evidence) for level in _MIDDLE)
-    return Density(subject, found.law, mean, sd, (low, median, high), found.point_mass)
+    return Density(
+        subject, law_of(solver, subject, evidence), mean, sd, (low, median, high), found.point_mass
+    )
 
 
 def _quantile(solver: "Solver", subject: Expr, level: Number, evidence: Evidence) -> Number:

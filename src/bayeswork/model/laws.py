@@ -5,31 +5,15 @@ from dataclasses import dataclass, field
 from typing import Literal as OneOf
 from typing import TypeAlias
 
+from bayeswork.model import families
 from bayeswork.model.errors import Place
 from bayeswork.model.expressions import Expr, names_in
+from bayeswork.model.families.declaration import Declaration
 from bayeswork.model.values import Value
 
-# Each family's parameters, in order. `variance:` and `scale:` are turned into these on reading.
-DISCRETE_FAMILIES = {
-    "bernoulli": ("p",),
-    "binomial": ("n", "p"),
-    "hypergeometric": ("population", "successes", "draws"),
-    "geometric": ("p",),
-    "poisson": ("rate",),
-}
-CONTINUOUS_FAMILIES = {
-    "uniform": ("low", "high"),
-    "normal": ("mean", "sd"),
-    "beta": ("a", "b"),
-    "gamma": ("shape", "rate"),
-    "exponential": ("rate",),
-    "lognormal": ("mu", "sigma"),
-    "student_t": ("df", "location", "scale"),
-    "cauchy": ("location", "scale"),
-    "pareto": ("minimum", "shape"),
-}
-FAMILIES = DISCRETE_FAMILIES | CONTINUOUS_FAMILIES
-ENDLESS_FAMILIES = frozenset({"geometric", "poisson"})
+FAMILIES = {name: family.names for name, family in families.FAMILIES.items()}
+DISCRETE_FAMILIES = {name for name, family in families.FAMILIES.items() if family.is_discrete}
+ENDLESS_FAMILIES = {name for name, family in families.FAMILIES.items() if family.is_endless}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +49,15 @@ class Ranged:
 
 @dataclass(frozen=True, slots=True)
 class Family:
-    """A named distribution, its arguments in the order of the tables above."""
+    """A named distribution, its arguments in the order of its declared parameters."""
 
     name: str
     arguments: tuple[Expr, ...]
     place: Place | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def declared(self) -> Declaration:
+        return families.FAMILIES[self.name]
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,9 +161,14 @@ def parents_of(law: Law) -> tuple[str, ...]:
 def is_continuous(law: Law) -> bool:
     """Whether some branch of the law has a density."""
     return any(
-        isinstance(part, Density) or (isinstance(part, Family) and part.name in CONTINUOUS_FAMILIES)
+        isinstance(part, Density) or (isinstance(part, Family) and not part.declared.is_discrete)
         for part in branches(law)
     )
+
+
+def is_endless(law: Law) -> bool:
+    """Whether some branch of the law is a count with no greatest value."""
+    return any(isinstance(part, Family) and part.declared.is_endless for part in branches(law))
 
 
 def is_derived(law: Law) -> bool:

@@ -1,7 +1,7 @@
 """Draws from the named continuous distributions, and their densities."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -19,32 +19,17 @@ from bayeswork.simulate.columns import (
 from bayeswork.simulate.draws import Cuts, Draw, cut_ends
 from bayeswork.simulate.scopes import Scope
 
-# A SciPy family, with its shapes followed by its location and scale.
-_Standard: TypeAlias = tuple[stats.rv_continuous, tuple[Floats | float, ...]]
-
-_IN_SCIPY: dict[str, Callable[..., _Standard]] = {
-    "uniform": lambda low, high: (stats.uniform, (low, high - low)),
-    "normal": lambda mean, sd: (stats.norm, (mean, sd)),
-    "beta": lambda a, b: (stats.beta, (a, b, 0, 1)),
-    "gamma": lambda shape, rate: (stats.gamma, (shape, 0, 1 / rate)),
-    "exponential": lambda rate: (stats.expon, (0, 1 / rate)),
-    "lognormal": lambda mu, sigma: (stats.lognorm, (sigma, 0, np.exp(mu))),
-    "student_t": lambda df, location, scale: (stats.t, (df, location, scale)),
-    "cauchy": lambda location, scale: (stats.cauchy, (location, scale)),
-    "pareto": lambda minimum, shape: (stats.pareto, (shape, 0, minimum)),
-}
-
 
 def from_family(law: Family, scope: Scope, draw: Draw, cuts: Cuts) -> Column:
-    family, arguments = _IN_SCIPY[law.name](*(scope.column(a).floats() for a in law.arguments))
-    low, high = cut_ends(scope, cuts, *family.support(*arguments))
+    family = law.declared.in_scipy(stats, *(scope.column(a).floats() for a in law.arguments))
+    low, high = cut_ends(scope, cuts, *family.support())
     if not (low < high).all():
         raise unplayable(f"the arguments of {law.name} leave it no room in floating point")
-    share, quantile = _cut((family, arguments), low, high) if cuts else (1.0, None)
+    share, quantile = _cut(family, low, high) if cuts else (1.0, None)
 
     def drawn() -> Column:
         if quantile is None:
-            readings = family(*arguments).rvs(len(scope), draw.random)
+            readings = family.rvs(len(scope), draw.random)
         else:
             readings = quantile(draw.random.random(len(scope)))
         # A draw very near an end must not be rounded onto it.
@@ -55,7 +40,7 @@ def from_family(law: Family, scope: Scope, draw: Draw, cuts: Cuts) -> Column:
     seen = constant(draw.seen[draw.name], len(scope))
     at = to_float(draw.seen[draw.name])
     inside = (low <= at) & (at <= high)
-    log_density = np.where(inside, family.logpdf(at, *arguments) - np.log(share), -np.inf)
+    log_density = np.where(inside, family.logpdf(at) - np.log(share), -np.inf)
     draw.weights.multiply(scope.rows, log_density)
     # A play that cannot give the value has no weight, but later laws still need a possible one.
     ruled_out = np.flatnonzero(np.isneginf(log_density))
@@ -64,22 +49,17 @@ def from_family(law: Family, scope: Scope, draw: Draw, cuts: Cuts) -> Column:
     return merged(len(scope), ((np.arange(len(scope)), seen), (ruled_out, drawn().take(ruled_out))))
 
 
-def _cut(
-    standard: _Standard, low: Floats, high: Floats
-) -> tuple[Floats, Callable[[Floats], Floats]]:
+def _cut(family: Any, low: Floats, high: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
     """The share of a distribution between two ends, and the quantile function of that part."""
-    family, arguments = standard
     # Each tail is measured from its own side, where its digits are not lost against 1.
-    below, above = family.cdf(low, *arguments), family.sf(high, *arguments)
+    below, above = family.cdf(low), family.sf(high)
     is_upper = below > above
-    share = np.where(
-        is_upper, family.sf(low, *arguments) - above, family.cdf(high, *arguments) - below
-    )
+    share = np.where(is_upper, family.sf(low) - above, family.cdf(high) - below)
     if not (share > 0).all():
         raise unplayable('a "within" range lies too far out in a tail to draw from')
 
     def quantile(level: Floats) -> Floats:
-        from_above = family.isf(above + level * share, *arguments)
-        return np.where(is_upper, from_above, family.ppf(below + level * share, *arguments))
+        from_above = family.isf(above + level * share)
+        return np.asarray(np.where(is_upper, from_above, family.ppf(below + level * share)))
 
     return share, quantile

@@ -9,7 +9,6 @@ import numpy as np
 
 from bayeswork.model.expressions import Expr, evaluate, names_in
 from bayeswork.model.laws import (
-    CONTINUOUS_FAMILIES,
     Branch,
     Certain,
     Density,
@@ -62,7 +61,7 @@ def from_law(law: Law, scope: Scope, draw: Draw, cuts: Cuts = ()) -> Column:
             return _from_rows(law, scope, draw, cuts)
         case Density():
             return from_formula(law, scope, draw, cuts)
-        case Family() if law.name in CONTINUOUS_FAMILIES:
+        case Family() if not law.declared.is_discrete:
             from bayeswork.simulate.continuous import from_family
 
             return from_family(law, scope, draw, cuts)
@@ -190,24 +189,18 @@ def _formula_ends(
 
 
 def _from_counts(law: Family, scope: Scope, random: np.random.Generator) -> Column:
-    arguments = [scope.column(argument).floats() for argument in law.arguments]
+    family, columns = law.declared, (scope.column(each).floats() for each in law.arguments)
+    arguments = [
+        column.astype(np.intp) if parameter.is_whole else column
+        for parameter, column in zip(family.parameters, columns, strict=True)
+    ]
+    assert family.in_numpy is not None
     try:
-        match law.name, arguments:
-            case "bernoulli", (p,):
-                return of_flags(random.random(len(scope)) < p)
-            case "binomial", (n, p):
-                counts = random.binomial(n.astype(np.intp), p)
-            case "hypergeometric", (population, successes, draws):
-                sizes = np.array([successes, population - successes, draws], dtype=np.intp)
-                counts = random.hypergeometric(sizes[0], sizes[1], sizes[2])
-            case "geometric", (p,):
-                counts = random.geometric(p)
-            case "poisson", (rate,):
-                counts = random.poisson(rate)
-            case _:
-                raise unplayable(f"there is no way to draw from {law.name}")
+        counts = family.in_numpy(random, *arguments)
     except ValueError:
         raise unplayable(f"NumPy cannot draw from {law.name} with these arguments") from None
+    if counts.dtype == bool:
+        return of_flags(counts)
     _require_countable(counts.max(), law.name)
     return of_integers(counts)
 

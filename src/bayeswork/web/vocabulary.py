@@ -4,7 +4,7 @@ from typing import get_args
 
 from bayeswork.model.checking import calls
 from bayeswork.model.expressions import AggregateName
-from bayeswork.model.laws import FAMILIES
+from bayeswork.model.families import FAMILIES
 from bayeswork.model.problem import Problem
 from bayeswork.model.questions import FigureName
 from bayeswork.model.spelling import spell_name, spell_value
@@ -17,11 +17,12 @@ _MOST_NAMES = 5_000
 def vocabulary() -> dict[str, object]:
     """Each function comes with the names of its arguments, where they are fixed."""
     others = (*calls.LAWS, *calls.MEASURES, *calls.QUESTIONS, *get_args(AggregateName), "exclusive")
+    families = {name: family.names for name, family in FAMILIES.items()}
     return {
         "keywords": sorted(RESERVED),
         "commands": sorted(COMMANDS),
         "phrases": _PHRASES,
-        "functions": dict.fromkeys(sorted(others), ()) | calls.FUNCTIONS | FAMILIES,
+        "functions": dict.fromkeys(sorted(others), ()) | calls.FUNCTIONS | families,
         "figures": get_args(FigureName),
     }
 

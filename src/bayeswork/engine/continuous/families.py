@@ -1,34 +1,18 @@
-"""The named distributions, as formulas in their value and their arguments."""
+"""The named distributions' declarations, as terms in their value and their arguments."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from bayeswork.engine.continuous.functions import (
-    above,
-    at_least,
-    between,
-    both,
-    complement,
-    greatest,
-    least,
-    lgamma,
-    log,
-)
-from bayeswork.engine.continuous.terms import ENDLESS, HALF, ONE, ZERO, Term, as_term
+from bayeswork.engine.continuous import functions as fn
+from bayeswork.engine.continuous.functions import lgamma, log
+from bayeswork.engine.continuous.terms import Term, added, as_term, multiplied
+from bayeswork.model import families
+from bayeswork.model.expressions import Apply, Expr, Index, Literal, number
+from bayeswork.model.families.declaration import Declaration
+from bayeswork.model.families.formulas import factors, formula
 from bayeswork.model.numbers import PI
 
-LOG_PI = log(as_term(PI))
-LOG_ROOT_TWO_PI = (log(as_term(2)) + LOG_PI) / 2
-
-
-@dataclass(frozen=True, slots=True)
-class Formulas:
-    """`needs` gives what the arguments must satisfy, each event with the words for its failure."""
-
-    log_density: Callable[..., Term]
-    support: Callable[..., tuple[Term, Term]]
-    needs: Callable[..., dict[str, Term]]
-    mean_and_variance: Callable[..., tuple[Term, Term]] | None = None
+LOG_ROOT_TWO_PI = (log(as_term(2)) + log(as_term(PI))) / 2
 
 
 def log_beta(a: Term, b: Term) -> Term:
@@ -39,105 +23,85 @@ def log_choose(n: Term, k: Term) -> Term:
     return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
 
 
-def _normal(x: Term, mean: Term, sd: Term) -> Term:
-    return -((x - mean) ** 2) / sd**2 / 2 - log(sd) - LOG_ROOT_TWO_PI
+@dataclass(frozen=True, slots=True)
+class Formulas:
+    declared: Declaration
+
+    def log_density(self, x: Term, *arguments: Term) -> Term:
+        values = {"x": x, "k": x, **self.declared.by_name(arguments)}
+        return _logarithm(formula(self.declared.density), values)
+
+    def support(self, *arguments: Term) -> tuple[Term, Term]:
+        return self._pair(self.declared.support, arguments)
+
+    @property
+    def mean_and_variance(self) -> Callable[..., tuple[Term, Term]] | None:
+        """Of a count. The hypergeometric variance is left out, as it can be 0/0."""
+        family = self.declared
+        if not family.is_discrete or family.name == "hypergeometric":
+            return None
+        return lambda *arguments: self._pair((family.mean, family.variance), arguments)
+
+    def _pair(self, texts: tuple[str, str], arguments: tuple[Term, ...]) -> tuple[Term, Term]:
+        values = self.declared.by_name(arguments)
+        return _term(formula(texts[0]), values), _term(formula(texts[1]), values)
+
+    def needs(self, *arguments: Term) -> dict[str, Term]:
+        """The events that each argument is in its range, by the words for their failure."""
+        values, found = self.declared.by_name(arguments), {}
+        for parameter, value in zip(self.declared.parameters, arguments, strict=True):
+            for need in parameter.needs:
+                low, high = (
+                    value if end is None else values[end] if isinstance(end, str) else as_term(end)
+                    for end in (need.low, need.high)
+                )
+                above = fn.above if need.is_above_low else fn.at_least
+                failure = f"its {parameter.words or parameter.name} {need.failure}"
+                found[failure] = fn.both(above(value, low), fn.at_least(high, value))
+        return found
 
 
-def _gamma(x: Term, shape: Term, rate: Term) -> Term:
-    return shape * log(rate) + (shape - 1) * log(x) - rate * x - lgamma(shape)
+FAMILIES = {name: Formulas(family) for name, family in families.FAMILIES.items()}
 
 
-def _student_t(x: Term, df: Term, location: Term, scale: Term) -> Term:
-    height = lgamma((df + 1) / 2) - lgamma(df / 2) - (log(df) + LOG_PI) / 2 - log(scale)
-    return height - (df + 1) * HALF * log(1 + (x - location) ** 2 / scale**2 / df)
+def _logarithm(expr: Expr, values: Mapping[str, Term]) -> Term:
+    if isinstance(expr, Apply) and expr.operator == "if":
+        test, *sides = expr.operands
+        return fn.choose(_term(test, values), *(_logarithm(side, values) for side in sides))
+    return added(
+        _term(exponent, values) * _LOG_OF[name](_term(argument, values))
+        for name, argument, exponent in factors(expr)
+    )
 
 
-def _cauchy(x: Term, location: Term, scale: Term) -> Term:
-    return -LOG_PI - log(scale) - log(1 + (x - location) ** 2 / scale**2)
+def _term(expr: Expr, values: Mapping[str, Term]) -> Term:
+    match expr:
+        case Index(name):
+            return values[name]
+        case Apply("-", (Literal(1), chance)):
+            return fn.complement(_term(chance, values))
+        case Apply("^", (Apply("/", (top, bottom)), Literal(2))):
+            # Dividing first would round both sides of a difference in the top.
+            return _term(top, values) ** 2 / _term(bottom, values) ** 2
+        case Apply(name, operands):
+            return _OPERATIONS[name](*[_term(operand, values) for operand in operands])
+    return as_term(number(expr))
 
 
-def _hypergeometric(k: Term, population: Term, successes: Term, draws: Term) -> Term:
-    ways = log_choose(successes, k) + log_choose(population - successes, draws - k)
-    return ways - log_choose(population, draws)
-
-
-def _positive(**arguments: Term) -> dict[str, Term]:
-    return {f"its {name} can be 0 or less": above(term, ZERO) for name, term in arguments.items()}
-
-
-def _chance(p: Term) -> dict[str, Term]:
-    return {"its chance can lie outside 0..1": between(p, ZERO, ONE)}
-
-
-def _anywhere(*_: Term) -> tuple[Term, Term]:
-    return -ENDLESS, ENDLESS
-
-
-def _from_zero(*_: Term) -> tuple[Term, Term]:
-    return ZERO, ENDLESS
-
-
-FAMILIES = {
-    "uniform": Formulas(
-        lambda _, low, high: -log(high - low),
-        lambda low, high: (low, high),
-        lambda low, high: {"its upper end can fail to lie above its lower end": above(high, low)},
-    ),
-    "normal": Formulas(_normal, _anywhere, lambda _, sd: _positive(sd=sd)),
-    "beta": Formulas(
-        lambda x, a, b: (a - 1) * log(x) + (b - 1) * log(1 - x) - log_beta(a, b),
-        lambda *_: (ZERO, ONE),
-        lambda a, b: _positive(a=a, b=b),
-    ),
-    "gamma": Formulas(_gamma, _from_zero, lambda shape, rate: _positive(shape=shape, rate=rate)),
-    "exponential": Formulas(
-        lambda x, rate: log(rate) - rate * x, _from_zero, lambda rate: _positive(rate=rate)
-    ),
-    "lognormal": Formulas(
-        lambda x, mu, sigma: _normal(log(x), mu, sigma) - log(x),
-        _from_zero,
-        lambda _, sigma: _positive(sigma=sigma),
-    ),
-    "student_t": Formulas(
-        _student_t, _anywhere, lambda df, _, scale: _positive(df=df, scale=scale)
-    ),
-    "cauchy": Formulas(_cauchy, _anywhere, lambda _, scale: _positive(scale=scale)),
-    "pareto": Formulas(
-        lambda x, minimum, shape: log(shape) + shape * log(minimum) - (shape + 1) * log(x),
-        lambda minimum, _: (minimum, ENDLESS),
-        lambda minimum, shape: _positive(minimum=minimum, shape=shape),
-    ),
-    "bernoulli": Formulas(
-        lambda k, p: k * log(p) + (1 - k) * log(complement(p)),
-        lambda _: (ZERO, ONE),
-        _chance,
-        lambda p: (p, p * complement(p)),
-    ),
-    "binomial": Formulas(
-        lambda k, n, p: log_choose(n, k) + k * log(p) + (n - k) * log(complement(p)),
-        lambda n, _: (ZERO, n),
-        lambda n, p: {"its n can be below 0": at_least(n, ZERO), **_chance(p)},
-        lambda n, p: (n * p, n * p * complement(p)),
-    ),
-    "geometric": Formulas(
-        lambda k, p: log(p) + (k - 1) * log(complement(p)),
-        lambda _: (ONE, ENDLESS),
-        lambda p: {**_chance(p), **_positive(chance=p)},
-        lambda p: (1 / p, complement(p) / p**2),
-    ),
-    "poisson": Formulas(
-        lambda k, rate: k * log(rate) - rate - lgamma(k + 1),
-        _from_zero,
-        lambda rate: {"its rate can be below 0": at_least(rate, ZERO)},
-        lambda rate: (rate, rate),
-    ),
-    "hypergeometric": Formulas(
-        _hypergeometric,
-        lambda n, hits, draws: (greatest(ZERO, draws + hits - n), least(hits, draws)),
-        lambda n, hits, draws: {
-            "its successes or draws can lie outside the population": both(
-                between(hits, ZERO, n), between(draws, ZERO, n)
-            )
-        },
-    ),
+_LOG_OF: dict[str, Callable[[Term], Term]] = {"": log, "Γ": lgamma, "exp": lambda x: x}
+_OPERATIONS: dict[str, Callable[..., Term]] = {
+    "+": lambda *terms: added(terms),
+    "*": lambda *terms: multiplied(terms),
+    "-": Term.__sub__,
+    "/": Term.__truediv__,
+    "neg": Term.__neg__,
+    "^": fn.power,
+    "abs": fn.absolute,
+    "min": fn.least,
+    "max": fn.greatest,
+    "exp": fn.exp,
+    "log": log,
+    "=": fn.equal,
+    "<": lambda left, right: fn.above(right, left),
+    "or": fn.either,
 }

@@ -1,19 +1,27 @@
-"""The named discrete distributions."""
+"""The chances of the named discrete distributions, from their declarations."""
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
+from functools import cache, partial, reduce
+from itertools import accumulate, count, repeat
+from operator import mul
 
-from bayeswork.engine.gamma import log_gamma
+from bayeswork.engine.gamma import gamma_product, log_gamma
 from bayeswork.engine.story.breaks import Breaks, representative, runs
 from bayeswork.engine.story.chances import Chances, certainly, check_size, in_proportion
 from bayeswork.engine.story.lumps import Lump
 from bayeswork.engine.story.weights import Spread, State, Weight, hidden, spread_of
+from bayeswork.model import families
 from bayeswork.model.errors import BayesworkError
+from bayeswork.model.families.declaration import Declaration, Need
+from bayeswork.model.families.formulas import as_function, factors, formula, letters_in
 from bayeswork.model.numbers import (
     INFINITY,
+    Exact,
     Number,
     Real,
     inexact,
@@ -99,7 +107,8 @@ class Truncated(Counting):
     def stretch(self, first: int, last: int) -> Spread:
         body = self.whole_law.stretch(first, last)
         if body.exact and not isinstance(self.kept, Real):
-            return Spread(body.weights, int(body.total * self.kept))
+            total, finer = (body.total * self.kept).as_integer_ratio()
+            return Spread({k: weight * finer for k, weight in body.weights.items()}, total)
         body = body.rounded()
         return Spread(body.weights, body.total * to_decimal(self.kept), 2 * body.error)
 
@@ -110,244 +119,249 @@ class Truncated(Counting):
         return self.whole_law.tail(first)
 
 
-@dataclass(frozen=True, slots=True)
-class Geometric(Counting):
-    p: Number
+class _Formulas:
+    """A family's formulas as functions of its arguments and `k`, made once for all its laws."""
 
-    def ends(self) -> tuple[int, int | None]:
-        return 1, None
-
-    def mass(self, first: int, last: int | None) -> Number:
-        miss = 1 - self.p
-        if first == last:
-            return power(miss, first - 1) * self.p
-        return power(miss, first - 1) * (1 if last is None else 1 - power(miss, last - first + 1))
-
-    def stretch(self, first: int, last: int) -> Spread:
-        p = self.p
-        if isinstance(p, Real) or p.denominator.bit_length() * last > EXACT_BITS:
-            miss = inexact(1 - p)
-            return spread_of({k: miss ** (k - 1) * p for k in range(first, last + 1)})
-        hit, out_of = p.as_integer_ratio()
-        weights = {first: hit * (out_of - hit) ** (first - 1) * out_of ** (last - first)}
-        for k in range(first, last):
-            weights[k + 1] = weights[k] * (out_of - hit) // out_of
-        return Spread(weights, out_of**last)
-
-    def tail(self, first: int) -> Lump:
-        variance = ratio(1 - self.p, self.p * self.p)
-        return Lump(first, INFINITY, first - 1 + ratio(1, self.p), variance)
-
-    def lump(self) -> Lump:
-        return self.tail(1)
+    def __init__(self, family: Declaration) -> None:
+        self.first, self.last = map(as_function, family.ends)
+        self.mean, self.variance = (as_function(formula(t)) for t in (family.mean, family.variance))
+        parts = factors(formula(family.density))
+        self.factors = [(name, as_function(x), as_function(times)) for name, x, times in parts]
+        self.is_rational = all(name != "exp" for name, *_ in parts)
+        self.varying = [
+            functions
+            for functions, (_, x, times) in zip(self.factors, parts, strict=True)
+            if "k" in letters_in(x, times)
+        ]
 
 
-class Peaked(Counting):
+@cache
+def _formulas_of(name: str) -> _Formulas:
+    return _Formulas(families.FAMILIES[name])
+
+
+class Declared(Counting):
     """Chances that rise to one peak and fall, each a simple multiple of the one before."""
 
-    @abstractmethod
-    def lump(self) -> Lump: ...
+    def __init__(self, formulas: _Formulas, arguments: Mapping[str, Number]) -> None:
+        self._formulas, self.arguments = formulas, arguments
+        first, last = formulas.first(arguments), formulas.last(arguments)
+        self._ends = math.floor(first), math.floor(last) if is_finite(last) else None
 
-    @abstractmethod
-    def whole_weight(self, k: int) -> tuple[int, int] | None:
-        """The chance of k, over the denominator that all share, if that fits the budget."""
+    def _factors(self, k: int) -> list[tuple[str, Number, Number]]:
+        values = {**self.arguments, "k": k}
+        return [(name, x(values), times(values)) for name, x, times in self._formulas.factors]
 
-    @abstractmethod
-    def log_chance(self, k: int) -> Number: ...
+    def ends(self) -> tuple[int, int | None]:
+        return self._ends
 
-    @abstractmethod
-    def rise(self, exact: bool) -> Callable[[int], tuple[Weight, Weight]]:
-        """For each k, the top and bottom of the chance of k + 1 over that of k."""
+    @property
+    def mean(self) -> Number:
+        return self._formulas.mean(self.arguments)
 
-    def stretch(self, first: int, last: int) -> Spread:
-        if start := self.whole_weight(first):
-            weights, rise = {first: start[0]}, self.rise(exact=True)
-            for k in range(first, last):
-                top, bottom = rise(k)
-                weights[k + 1] = weights[k] * top // bottom
-            return Spread(weights, start[1])
-        head = spread_of({first: inexact(exp(self.log_chance(first)))})
-        terms = self._onward(head.weights[first], first, last)
-        return Spread(dict(enumerate(terms, first)), Decimal(1), head.error * (last - first + 1))
+    def lump(self) -> Lump:
+        first, last = self.ends()
+        variance = self._formulas.variance(self.arguments)
+        return Lump(first, INFINITY if last is None else last, self.mean, variance)
+
+    def reach(self, cut: int) -> int:
+        sd = math.isqrt(math.floor(self.lump().variance or 0))
+        return math.floor(self.mean) - self.ends()[0] + cut * max(1, sd // 3)
+
+    def settled(self) -> Chances:
+        """These chances, unless all of them, or all that rounding leaves, lie at one end."""
+        first, last = self.ends()
+        if first == last:
+            return certainly(first)
+        mean = self.mean
+        for end, inward in ((first, 1), (last, -1)):
+            if end is not None and (mean == end or isinstance(mean, Real)):
+                # The chance of any other value is at most the mean distance from that end.
+                gap = (mean - end) * inward
+                if not gap or 0 < hidden(gap) < _NEGLIGIBLE:
+                    return in_proportion({end: 1 - gap, end + inward: gap})
+        return self
+
+    def _exact(self, k: int) -> Exact | None:
+        """The chance of k, if it is a fraction that fits the budget."""
+        if not self._formulas.is_rational:
+            return None
+        chance: Number = 1
+        gammas: dict[Number, list[Exact]] = {1: [], -1: []}
+        for name, x, times in self._factors(k):
+            if isinstance(x, Real):
+                return None
+            if name == "Γ":
+                gammas[times].append(x)
+            else:
+                chance *= power(x, times)
+        ways = gamma_product(gammas[1], gammas[-1])
+        return None if ways is None or isinstance(chance, Real) else ways * chance
+
+    def _rounded(self, k: int) -> Number:
+        return exp(sum(times * _LOG_OF[name](x) for name, x, times in self._factors(k)))
+
+    def whole_weight(self, first: int, last: int) -> tuple[int, int] | None:
+        """The chance of `first`, over a denominator that all up to `last` share, if that fits."""
+        if (start := self._exact(first)) is None or (last > first and self._exact(last) is None):
+            return None
+        rises = (Fraction(*rise) for rise in self._rises(first, last, exact=True))
+        total = math.lcm(*(each.denominator for each in accumulate(rises, mul, initial=start)))
+        return int(start * total), total
+
+    def _rises(self, start: int, end: int | None, exact: bool) -> Iterator[tuple[Weight, Weight]]:
+        """The top and bottom of each chance over the one before, from `start` up or down."""
+        if start == end:
+            return iter(())
+        step = 1 if end is None or end > start else -1
+        here, there = {**self.arguments, "k": start}, {**self.arguments, "k": start + step}
+        sides: dict[bool, list[Iterator[Weight]]] = {True: [], False: []}
+        steady: Number = 1
+        for name, argument, exponent in self._formulas.varying:
+            x, times = argument(here), exponent(here)
+            if name == "Γ":
+                # Γ(x + 1) is Γ(x) times x, and Γ(x − 1) is Γ(x) over x − 1.
+                x, way = (x, 1) if argument(there) > x else (x - 1, -1)
+                head: Weight = x if exact or isinstance(x, int) else to_decimal(x)
+                sides[way == times].append(count(head, way))
+            else:
+                steady = steady * x if exponent(there) > times else ratio(steady, x)
+        top, bottom = (
+            steady.as_integer_ratio()
+            if exact and not isinstance(steady, Real)
+            else (to_decimal(steady), 1)
+        )
+        tops = repeat(top) if end is None else repeat(top, abs(end - start))
+        return zip(
+            _products(tops, *sides[True]), _products(repeat(bottom), *sides[False]), strict=False
+        )
+
+    def _upward(self, weight: int, first: int, last: int) -> Iterator[int]:
+        """The whole weights from `first` to `last`."""
+        yield weight
+        for top, bottom in self._rises(first, last, exact=True):
+            weight = weight * top // bottom
+            yield weight
 
     def _onward(self, term: Decimal, start: int, end: int | None) -> Iterator[Decimal]:
         """The terms from `start` to `end`, upward or downward."""
-        rise, k = self.rise(exact=False), start
         yield term
-        while k != end:
-            upward = end is None or end > k
-            top, bottom = rise(k if upward else k - 1)
-            term = term * top / bottom if upward else term * bottom / top
-            k += 1 if upward else -1
+        for top, bottom in self._rises(start, end, exact=False):
+            term = term * top / bottom
             yield term
 
+    def stretch(self, first: int, last: int) -> Spread:
+        if start := self.whole_weight(first, last):
+            return Spread(dict(enumerate(self._upward(start[0], first, last), first)), start[1])
+        head = spread_of({first: inexact(self._rounded(first))})
+        terms = self._onward(head.weights[first], first, last)
+        return Spread(dict(enumerate(terms, first)), Decimal(1), head.error * (last - first + 1))
+
     def mass(self, first: int, last: int | None) -> Number:
-        if last is not None and (start := self.whole_weight(first)):
-            weight = start[0] if first == last else sum(self.stretch(first, last).weights.values())
-            return ratio(weight, start[1])
-        peak = max(first, math.floor(self.lump().mean or 0))
+        if last is not None and (start := self.whole_weight(first, last)):
+            return ratio(sum(self._upward(start[0], first, last)), start[1])
+        if first == last:
+            return inexact(self._rounded(first))
+        least, peak = self.ends()[0], max(first, math.floor(self.mean))
+        if last is None and (first < peak or self._exact(first)):
+            return 1 - self.mass(least, first - 1) if first > least else 1
         peak = peak if last is None else min(peak, last)
         total = Decimal(-1)
         for end in (first, last):
-            for count, term in enumerate(self._onward(Decimal(1), peak, end)):
+            for size, term in enumerate(self._onward(Decimal(1), peak, end)):
                 total += term
-                check_size(count)
+                check_size(size)
                 if term < _NEGLIGIBLE:
                     break
-        return Real(total) * exp(self.log_chance(peak))
+        return Real(total) * self._rounded(peak)
 
 
-@dataclass(frozen=True, slots=True)
-class Binomial(Peaked):
-    n: int
-    p: Number
+_LOG_OF: dict[str, Callable[[Number], Number]] = {"": log, "Γ": log_gamma, "exp": lambda x: x}
 
-    def ends(self) -> tuple[int, int | None]:
-        return 0, self.n
 
-    def lump(self) -> Lump:
-        return Lump(0, self.n, self.n * self.p, self.n * self.p * (1 - self.p))
+def _products(*columns: Iterator[Weight]) -> Iterator[Weight]:
+    return reduce(lambda left, right: map(mul, left, right), columns)
 
-    def whole_weight(self, k: int) -> tuple[int, int] | None:
-        if isinstance(self.p, Real) or math.log2(self.p.denominator) * self.n > EXACT_BITS:
+
+# The three classes below only make a common family quicker.
+
+
+class _Binomial(Declared):
+    def whole_weight(self, first: int, last: int) -> tuple[int, int] | None:
+        n, p = self.ends()[1] or 0, self.arguments["p"]
+        if isinstance(p, Real) or math.log2(p.denominator) * n > EXACT_BITS:
             return None
-        hit, out_of = self.p.as_integer_ratio()
-        return math.comb(self.n, k) * hit**k * (out_of - hit) ** (self.n - k), out_of**self.n
-
-    def log_chance(self, k: int) -> Number:
-        return _log_choose(self.n, k) + k * log(self.p) + (self.n - k) * log(1 - self.p)
-
-    def rise(self, exact: bool) -> Callable[[int], tuple[Weight, Weight]]:
-        odds = ratio(self.p, 1 - self.p)
-        if exact and not isinstance(odds, Real):
-            return lambda k: ((self.n - k) * odds.numerator, (k + 1) * odds.denominator)
-        rounded = to_decimal(odds)
-        return lambda k: ((self.n - k) * rounded, k + 1)
+        hit, out_of = p.as_integer_ratio()
+        return math.comb(n, first) * hit**first * (out_of - hit) ** (n - first), out_of**n
 
 
-@dataclass(frozen=True, slots=True)
-class Hypergeometric(Peaked):
-    successes: int
-    failures: int
-    draws: int
-
-    def ends(self) -> tuple[int, int | None]:
-        return max(0, self.draws - self.failures), min(self.draws, self.successes)
-
-    def lump(self) -> Lump:
-        population = self.successes + self.failures
-        mean = ratio(self.draws * self.successes, population)
-        shrinking = ratio(population - self.draws, population - 1)
-        return Lump(0, self.draws, mean, mean * ratio(self.failures, population) * shrinking)
-
-    def whole_weight(self, k: int) -> tuple[int, int] | None:
-        population = self.successes + self.failures
-        if min(population, self.draws * population.bit_length()) > EXACT_BITS:
+class _Hypergeometric(Declared):
+    def whole_weight(self, first: int, last: int) -> tuple[int, int] | None:
+        population, successes, draws = map(math.floor, self.arguments.values())
+        if min(population, draws * population.bit_length()) > EXACT_BITS:
             return None
-        ways = math.comb(self.successes, k) * math.comb(self.failures, self.draws - k)
-        return ways, math.comb(population, self.draws)
-
-    def log_chance(self, k: int) -> Number:
-        ways = _log_choose(self.successes, k) + _log_choose(self.failures, self.draws - k)
-        return ways - _log_choose(self.successes + self.failures, self.draws)
-
-    def rise(self, exact: bool) -> Callable[[int], tuple[Weight, Weight]]:
-        spare = self.failures - self.draws
-        return lambda k: ((self.successes - k) * (self.draws - k), (k + 1) * (spare + k + 1))
+        ways = math.comb(successes, first) * math.comb(population - successes, draws - first)
+        return ways, math.comb(population, draws)
 
 
-@dataclass(frozen=True, slots=True)
-class Poisson(Peaked):
-    rate: Number
+class _Geometric(Declared):
+    """What is left of a wait is a wait like the first, so a tail needs no sum."""
 
-    def ends(self) -> tuple[int, int | None]:
-        return 0, None
+    def mass(self, first: int, last: int | None) -> Number:
+        p = self.arguments["p"]
+        if first == last:
+            return power(1 - p, first - 1) * p
+        return power(1 - p, first - 1) * (1 if last is None else 1 - power(1 - p, last - first + 1))
+
+    def whole_weight(self, first: int, last: int) -> tuple[int, int] | None:
+        p = self.arguments["p"]
+        if isinstance(p, Real) or p.denominator.bit_length() * last > EXACT_BITS:
+            return None
+        hit, out_of = p.as_integer_ratio()
+        return hit * (out_of - hit) ** (first - 1) * out_of ** (last - first), out_of**last
 
     def reach(self, cut: int) -> int:
-        mean = math.floor(self.rate)
-        return mean + cut * max(1, math.isqrt(mean) // 3)
+        return cut
 
-    def lump(self) -> Lump:
-        return Lump(0, INFINITY, self.rate, self.rate)
-
-    def whole_weight(self, k: int) -> None:
-        return None
-
-    def log_chance(self, k: int) -> Number:
-        return k * log(self.rate) - self.rate - log_gamma(k + 1)
-
-    def rise(self, exact: bool) -> Callable[[int], tuple[Weight, Weight]]:
-        rate = to_decimal(self.rate)
-        return lambda k: (rate, k + 1)
+    def tail(self, first: int) -> Lump:
+        return Lump(first, INFINITY, first - 1 + self.mean, self.lump().variance)
 
 
-def _log_choose(n: int, k: int) -> Number:
-    return log_gamma(n + 1) - log_gamma(k + 1) - log_gamma(n - k + 1)
+_QUICKER = {"binomial": _Binomial, "hypergeometric": _Hypergeometric, "geometric": _Geometric}
 
 
-def _invalid(family: str, parameter: str, value: Number, rule: str, mend: str) -> BayesworkError:
-    cause = f"the {parameter} of {family} must be {rule}, but can be {value_text(value)}"
-    return BayesworkError("model", cause, mend=mend)
+def _chances(family: Declaration, *numbers: Number) -> Chances:
+    arguments = family.by_name(numbers)
+    for parameter, value in zip(family.parameters, numbers, strict=True):
+        for need in parameter.needs:
+            if not _meets(need, value, arguments):
+                texts = {name: value_text(each) for name, each in arguments.items()}
+                what = f"the {parameter.words or parameter.name} of {family.name}"
+                cause = (
+                    f"{what} must be {need.rule.format(**texts)}, but can be {value_text(value)}"
+                )
+                order = ", ".join(each.words or each.name for each in family.parameters)
+                mend = need.mend or f"the order is {family.name}({order})"
+                raise BayesworkError("model", cause, mend=mend)
+            if need.is_whole:
+                arguments[parameter.name] = math.floor(value)
+    if family.name == "bernoulli":
+        return in_proportion({True: numbers[0], False: 1 - numbers[0]})
+    return _QUICKER.get(family.name, Declared)(_formulas_of(family.name), arguments).settled()
 
 
-def _chance(family: str, p: Number) -> Number:
-    if not 0 <= p <= 1:
-        mend = "write a chance as 0.3, 3/10 or 30%, and keep a formula for one within that range"
-        raise _invalid(family, "chance", p, "from 0 to 1", mend)
-    return p
-
-
-def _count(family: str, parameter: str, number: Number, order: str) -> int:
-    count = whole(number)
-    if count is None or count < 0:
-        mend = f"the order is {family}({order})"
-        raise _invalid(family, parameter, number, "a whole number, 0 or more", mend)
-    return count
-
-
-def bernoulli(p: Number) -> Chances:
-    return in_proportion({True: _chance("bernoulli", p), False: 1 - p})
-
-
-def binomial(n: Number, p: Number) -> Chances:
-    trials = _count("binomial", "number of trials", n, "trials, chance")
-    _chance("binomial", p)
-    if not trials:
-        return certainly(0)
-    if p in (0, 1) or hidden(1 - p):
-        return in_proportion({0: trials * (1 - p), trials: trials * p})
-    return Binomial(trials, p)
-
-
-def hypergeometric(population: Number, successes: Number, draws: Number) -> Chances:
-    order = "population, successes, draws"
-    size = _count("hypergeometric", "population", population, order)
-    good = _count("hypergeometric", "number of successes", successes, order)
-    drawn = _count("hypergeometric", "number of draws", draws, order)
-    for parameter, count in (("number of successes", good), ("number of draws", drawn)):
-        if count > size:
-            rule, mend = (
-                f"at most the population of {size}",
-                f"the order is hypergeometric({order})",
-            )
-            raise _invalid("hypergeometric", parameter, count, rule, mend)
-    law = Hypergeometric(good, size - good, drawn)
-    first, last = law.ends()
-    return certainly(first) if first == last else law
-
-
-def geometric(p: Number) -> Chances:
-    if not _chance("geometric", p):
-        raise _invalid("geometric", "chance", p, "above 0", "with no chance, the wait never ends")
-    return in_proportion({1: p, 2: 1 - p}) if p == 1 else Geometric(p)
-
-
-def poisson(rate: Number) -> Chances:
-    if rate < 0 or not is_finite(rate):
-        raise _invalid("poisson", "rate", rate, "finite, and 0 or more", "give the mean count")
-    return Poisson(rate) if rate else certainly(0)
+def _meets(need: Need, value: Number, arguments: Mapping[str, Number]) -> bool:
+    if type(value) is not int and (whole(value) is None if need.is_whole else not is_finite(value)):
+        return False
+    low = arguments[need.low] if isinstance(need.low, str) else need.low
+    high = arguments[need.high] if isinstance(need.high, str) else need.high
+    is_high_enough = low is None or (value > low if need.is_above_low else value >= low)
+    return is_high_enough and (high is None or value <= high)
 
 
 FAMILIES: dict[str, Callable[..., Chances]] = {
-    family.__name__: family for family in (bernoulli, binomial, hypergeometric, geometric, poisson)
+    name: partial(_chances, family)
+    for name, family in families.FAMILIES.items()
+    if family.is_discrete
 }
+binomial = FAMILIES["binomial"]

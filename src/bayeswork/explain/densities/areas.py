@@ -1,6 +1,5 @@
 """Probabilities as areas under a density, and quantiles as the points that cut them off."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from scipy.special import ndtr, ndtri
@@ -9,7 +8,7 @@ from bayeswork.answers import densities
 from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.constants import rounded
 from bayeswork.engine.continuous.terms import End
-from bayeswork.explain.densities.laws import short
+from bayeswork.explain.densities.laws import in_symbols_and_numbers, short
 from bayeswork.explain.densities.marginals import averaged, has_density, introduce
 from bayeswork.explain.densities.posteriors import (
     asked,
@@ -24,7 +23,7 @@ from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.spelling import spelt_out
 from bayeswork.explain.steps import Step
 from bayeswork.explain.symbols import joined
-from bayeswork.explain.terms import MIRRORED, ONE, chance, minus, over, plus, times
+from bayeswork.explain.terms import MIRRORED, ONE, chance, minus, over
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     Apply,
@@ -32,32 +31,17 @@ from bayeswork.model.expressions import (
     Expr,
     Literal,
     Measure,
-    Ref,
     conjunction,
     conjuncts,
     is_constant,
     number,
 )
-from bayeswork.model.laws import CONTINUOUS_FAMILIES, Family, Law
+from bayeswork.model.families.formulas import formula
+from bayeswork.model.laws import Family, Law
 from bayeswork.model.numbers import INFINITY, Real, is_finite
 
 _ENDS = Literal(-INFINITY, "-inf"), Literal(INFINITY, "inf")
 _FLOAT_ERROR = 1e-12
-
-# The chance of a value above x, and the quantile at a level, from a family's arguments.
-_TAILS: dict[str, Callable[..., Expr]] = {
-    "exponential": lambda x, rate: Apply("exp", (Apply("neg", (times(rate, x),)),)),
-    "pareto": lambda x, minimum, shape: Apply("^", (over(minimum, x), shape)),
-}
-_QUANTILES: dict[str, Callable[..., Expr]] = {
-    "uniform": lambda level, low, high: plus([low, times(level, minus(high, low))]),
-    "exponential": lambda level, rate: over(
-        Apply("neg", (Apply("log", (minus(ONE, level),)),)), rate
-    ),
-    "pareto": lambda level, minimum, shape: over(
-        minimum, Apply("^", (minus(ONE, level), over(ONE, shape)))
-    ),
-}
 
 
 def stretch_of(event: Expr) -> tuple[Expr, Expr, Expr] | None:
@@ -163,13 +147,20 @@ def _areas(law: Law | None, low: Expr, high: Expr) -> list[Expr]:
     """Ways to write the area between two points, the shortest first."""
     if not isinstance(law, Family):
         return []
-    arguments = list(map(spelt_out, law.arguments))
     if law.name == "uniform":
-        return [over(minus(high, low), minus(arguments[1], arguments[0]))]
-    if law.name not in _TAILS:
+        return [over(minus(high, low), minus(*map(spelt_out, reversed(law.arguments))))]
+    if not law.declared.above:
         return []
-    above, beyond = (_TAILS[law.name](end, *arguments) for end in (low, high))
+    above, beyond = (_above(law, end) for end in (low, high))
     return [minus(ONE, beyond), minus(above, beyond)] if is_finite(number(high)) else [above]
+
+
+def _above(law: Family, end: Expr) -> Expr:
+    if not is_finite(number(end)):
+        return Literal(int(number(end) < 0))
+    tail = densities.formula_for(law, "above", x=number(end))
+    assert tail is not None
+    return in_symbols_and_numbers(tail, law, x=end)[1]
 
 
 def _standardised(sheet: Sheet, term: Measure, law: Family, low: Expr, high: Expr) -> None:
@@ -180,7 +171,9 @@ def _standardised(sheet: Sheet, term: Measure, law: Family, low: Expr, high: Exp
         score = over(minus(spelt_out(end), mean), sd)
         z = number(sheet.calculate("standardising", title, Name("z"), None, score))
         area = float(ndtr(to_float(z)))
-        areas.append((Call("Φ", (short(z),)), Literal(rounded(area, area * _FLOAT_ERROR))))
+        areas.append(
+            (Call("Φ", (sheet.math(short(z)),)), Literal(rounded(area, area * _FLOAT_ERROR)))
+        )
     names, values = [name for name, _ in areas], [value for _, value in areas]
     meaning = ("Φ(z) is the area under the standard normal density up to z",)
     _conclude(sheet, "normal area", meaning, term, joined("-", names), minus(*values))
@@ -192,13 +185,13 @@ def quantiles_work(
     posterior_work(sheet, [subject], evidence)
     for term, level in levels.items():
         title = ("The least value at which the cumulative probability reaches ", level)
-        line, tries = _inverse(sheet, subject, evidence, spelt_out(level)) or (None, [])
+        line, *tries = _inverse(sheet, subject, evidence, spelt_out(level)) or (None,)
         _conclude(sheet, "quantile", title, term, line, *tries)
 
 
 def _inverse(
     sheet: Sheet, subject: Expr, evidence: Evidence, level: Expr
-) -> tuple[Math, list[Expr]] | None:
+) -> tuple[Math, Expr] | None:
     """Write what leads up to a quantile, and give its formula and numbers if it has them."""
     if (
         not has_density(sheet, subject, evidence)
@@ -208,17 +201,16 @@ def _inverse(
         return None
     introduce(sheet, subject, evidence)
     law, x = named_law(sheet, subject, evidence), sheet.math(subject)
-    if isinstance(law, Family) and law.name in (*_QUANTILES, "normal"):
-        names = [Ref(name, "number") for name in ("level", *CONTINUOUS_FAMILIES[law.name])]
-        arguments = [level, *map(spelt_out, law.arguments)]
-        if law.name in _QUANTILES:
-            return sheet.math(_QUANTILES[law.name](*names)), [_QUANTILES[law.name](*arguments)]
+    if isinstance(law, Family) and (
+        inverse := densities.formula_for(law, "quantile", level=number(level))
+    ):
+        return in_symbols_and_numbers(inverse, law, level=level)
+    if isinstance(law, Family) and law.name == "normal":
         score = float(ndtri(to_float(number(level))))
         z = Literal(rounded(score, _FLOAT_ERROR) if score else 0)
         title = ("The point of the standard normal with that area below it",)
         sheet.calculate("standardising", title, Name("z"), Call("Φ⁻¹", (sheet.math(level),)), z)
-        line = plus([names[1], times(Ref("z", "number"), names[2])])
-        return sheet.math(line), [plus([arguments[1], times(z, arguments[2])])]
+        return in_symbols_and_numbers(formula("mean + z * sd"), law, z=z)
     low = sheet.math(_end(densities.marginal(sheet.solver, subject, evidence).parameter.low))
     area = Infix(
         "=", (Big("integral", x, density_math(x, evidence), (low, Name("q"))), sheet.math(level))
@@ -228,4 +220,4 @@ def _inverse(
 
 
 def _end(end: End) -> Expr:
-    return _ENDS[end > 0] if isinstance(end, float) else Literal(end, short(end).text)
+    return _ENDS[end > 0] if isinstance(end, float) else short(end)

@@ -3,20 +3,10 @@
 from collections.abc import Sequence
 
 from bayeswork.explain import terms
-from bayeswork.explain.densities.laws import (
-    ONE,
-    bell,
-    beta_shape,
-    gamma_shape,
-    law_math,
-    minus,
-    short,
-    variance_of,
-)
+from bayeswork.explain.densities.laws import law_math, short, variance_of, written
 from bayeswork.explain.notation import Fenced, Infix, Math, Name
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.spelling import spelt_out
-from bayeswork.explain.symbols import to_math
 from bayeswork.model.expressions import Expr, Literal, number
 from bayeswork.model.laws import Family, Law
 from bayeswork.model.numbers import Number, ratio
@@ -27,7 +17,7 @@ _UNIFORM_AS_BETA = {
 }
 
 
-def update(sheet: Sheet, x: Math, posterior_density: Math, prior: Law, posterior: Law) -> bool:
+def update(sheet: Sheet, x: Expr, posterior_density: Math, prior: Law, posterior: Law) -> bool:
     """Write the update if both laws are of one family, and say whether they are."""
     if not (isinstance(prior, Family) and isinstance(posterior, Family)):
         return False
@@ -48,15 +38,8 @@ def update(sheet: Sheet, x: Math, posterior_density: Math, prior: Law, posterior
         new[1] = number(variance_of(after.arguments[1]))
     shapes, changes = _UPDATES[before.name](x, old, new)
     if shapes and sheet.depth != "brief":
-        line = Infix(
-            "∝",
-            (
-                posterior_density,
-                Infix(
-                    "*", tuple(Fenced(each) if isinstance(each, Infix) else each for each in shapes)
-                ),
-            ),
-        )
+        factors = (Fenced(m) if isinstance(m, Infix) else m for m in map(sheet.math, shapes))
+        line = Infix("∝", (posterior_density, Infix("*", tuple(factors))))
         sheet.say(
             RULE,
             "Prior times likelihood, keeping only the factors that hold the unknown",
@@ -74,22 +57,18 @@ def _general(law: Family, other: str) -> Family:
     return _UNIFORM_AS_BETA.get(law, law) if other == "beta" else law
 
 
-def _written(value: Number) -> Literal:
-    return Literal(value, short(value).text)
-
-
 def _gains(old: Sequence[Expr], new: Sequence[Number]) -> list[Literal]:
-    return [_written(after - number(before)) for before, after in zip(old, new, strict=True)]
+    return [short(after - number(before)) for before, after in zip(old, new, strict=True)]
 
 
-Update = tuple[tuple[Math, ...], list[tuple[str, str, Expr]]]
+Update = tuple[tuple[Expr, ...], list[tuple[str, str, Expr]]]
 
 
-def _beta(x: Math, old: Sequence[Expr], new: Sequence[Number]) -> Update:
+def _beta(x: Expr, old: Sequence[Expr], new: Sequence[Number]) -> Update:
     (a, b), (successes, failures) = old, _gains(old, new)
     shapes = (
-        beta_shape(x, minus(to_math(a), ONE), minus(to_math(b), ONE)),
-        beta_shape(x, to_math(successes), to_math(failures)),
+        written("x^(a - 1) * (1 - x)^(b - 1)", x=x, a=a, b=b),
+        written("x^a * (1 - x)^b", x=x, a=successes, b=failures),
     )
     return shapes, [
         ("a", "This is a beta density again. Add the successes to a", terms.plus([a, successes])),
@@ -97,11 +76,11 @@ def _beta(x: Math, old: Sequence[Expr], new: Sequence[Number]) -> Update:
     ]
 
 
-def _gamma(x: Math, old: Sequence[Expr], new: Sequence[Number]) -> Update:
+def _gamma(x: Expr, old: Sequence[Expr], new: Sequence[Number]) -> Update:
     (shape, rate), (events, exposure) = old, _gains(old, new)
     shapes = (
-        gamma_shape(x, minus(to_math(shape), ONE), to_math(rate)),
-        gamma_shape(x, to_math(events), to_math(exposure)),
+        written("x^(a - 1) * exp(-(b * x))", x=x, a=shape, b=rate),
+        written("x^a * exp(-(b * x))", x=x, a=events, b=exposure),
     )
     first = "This is a gamma density again. Add the likelihood's power to the shape"
     return shapes, [
@@ -110,7 +89,7 @@ def _gamma(x: Math, old: Sequence[Expr], new: Sequence[Number]) -> Update:
     ]
 
 
-def _normal(x: Math, old: Sequence[Expr], new: Sequence[Number]) -> Update:
+def _normal(x: Expr, old: Sequence[Expr], new: Sequence[Number]) -> Update:
     """`new` holds the mean and the variance."""
     mean, sd = old
     variance = variance_of(sd)
@@ -118,25 +97,25 @@ def _normal(x: Math, old: Sequence[Expr], new: Sequence[Number]) -> Update:
     gain = after - before
     if not gain:
         return (), []
-    centre = _written(ratio(new[0] * after - number(mean) * before, gain))
-    weights = _written(before), _written(gain)
+    centre = short(ratio(new[0] * after - number(mean) * before, gain))
+    weights = short(before), short(gain)
     weighted = terms.plus([terms.times(weights[0], mean), terms.times(weights[1], centre)])
-    shapes = (
-        bell(x, to_math(mean), to_math(variance)),
-        bell(x, to_math(centre), short(ratio(1, gain))),
+    shapes = tuple(
+        written("exp(-((x - a)^2 / (2 * b)))", x=x, a=a, b=b)
+        for a, b in ((mean, variance), (centre, short(ratio(1, gain))))
     )
     first = "This is a normal density again. Add the precisions, each 1 over a variance"
     second = "Its mean is that of the prior and that of the data, weighted by their precisions"
     return shapes, [
         ("precision", first, terms.plus([terms.over(terms.ONE, variance), weights[1]])),
-        ("mean", second, terms.over(weighted, _written(after))),
+        ("mean", second, terms.over(weighted, short(after))),
     ]
 
 
-def _pareto(_: Math, old: Sequence[Expr], new: Sequence[Number]) -> Update:
+def _pareto(_: Expr, old: Sequence[Expr], new: Sequence[Number]) -> Update:
     first = "This is a Pareto density again. Raise the minimum to any larger observation"
     return (), [
-        ("minimum", first, _written(new[0])),
+        ("minimum", first, short(new[0])),
         (
             "shape",
             "Add the number of observations to the shape",

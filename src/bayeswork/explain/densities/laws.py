@@ -1,28 +1,19 @@
 """Laws as mathematics: by name, and by the formula of their density or chance."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
-from bayeswork.explain.notation import (
-    Call,
-    Element,
-    Fenced,
-    Infix,
-    Math,
-    Name,
-    Numeral,
-    Over,
-    Power,
-    Prefix,
-)
+from bayeswork.engine.gamma import worked_out
+from bayeswork.explain.notation import Call, Fenced, Infix, Math, Name
+from bayeswork.explain.spelling import spelt_out
 from bayeswork.explain.symbols import joined, to_math, value_math
-from bayeswork.model.expressions import Apply, Expr, Literal, parts
+from bayeswork.explain.terms import ONE, TWO, ZERO, times
+from bayeswork.model.expressions import Apply, Expr, Index, Literal, number, parts
+from bayeswork.model.families.formulas import filled, formula
 from bayeswork.model.laws import Branch, Certain, Density, Family, Law, Listed, Ranged, Rows, Within
-from bayeswork.model.numbers import PI, Number, Real
+from bayeswork.model.numbers import Number, Real
 from bayeswork.model.spelling import spell
 from bayeswork.model.values import value_text
 
-ONE, TWO = Numeral(1), Numeral(2)
-_PI = Numeral(PI, "pi")
 _MOST_LISTED = 6
 
 
@@ -68,113 +59,74 @@ def _listed(pairs: list[tuple[Math, Math]]) -> Math:
 
 
 def readings(law: Law) -> str:
-    """How a spread or a rate was read, where textbooks differ."""
-    match law:
-        case Family("normal" | "lognormal", (_, Apply("sqrt", (variance,)))):
-            return (
-                f"The variance is {spell(variance)}, so the standard deviation is its square root."
-            )
-        case Family("normal", _):
-            return "The second argument is the standard deviation."
-        case Family("gamma" | "exponential", (*_, Apply("/", (Literal(1), scale)))):
-            return f"The scale is {spell(scale)}, so the rate is 1 over that."
-        case Family("gamma" | "exponential", _):
-            return "The last argument is the rate."
-        case Within():
-            return (
-                f"{readings(law.law)} It is cut to that range, and scaled to a total of 1.".lstrip()
-            )
-    return ""
+    """How a law was read, where textbooks differ."""
+    if isinstance(law, Within):
+        return f"{readings(law.law)} It is cut to that range, and scaled to a total of 1.".lstrip()
+    if not isinstance(law, Family):
+        return ""
+    for parameter, argument in zip(law.declared.parameters, law.arguments, strict=True):
+        if (conversion := parameter.conversion) and isinstance(argument, Apply):
+            given = argument.operands[-1]
+            if argument == filled(formula(conversion.formula), {"x": given}):
+                return conversion.reading.format(spell(given))
+    return law.declared.reading
 
 
-def _is_one(math: Math) -> bool:
-    return isinstance(math, Numeral) and math.value == 1
-
-
-def times(*factors: Math) -> Math:
-    return joined("*", [factor for factor in factors if not _is_one(factor)] or [ONE])
-
-
-def minus(left: Math, right: Math) -> Math:
-    """A difference, worked out if it takes a whole number from a number."""
-    if isinstance(right, Numeral) and right.value == 0:
-        return left
-    if isinstance(left, Numeral) and isinstance(right, Numeral) and isinstance(right.value, int):
-        return short(left.value - right.value)
-    return Infix("-", (left, right))
-
-
-def short(number: Number) -> Numeral:
+def short(value: Number) -> Literal:
     """A number as a decimal if that is exact and brief."""
-    return Numeral(
-        number, "" if isinstance(number, Real) or "/" in value_text(number) else value_text(number)
-    )
-
-
-def raised(base: Math, exponent: Math) -> Math:
-    if isinstance(exponent, Numeral) and exponent.value in (0, 1):
-        return base if exponent.value else ONE
-    return ONE if _is_one(base) else Power(base, exponent)
-
-
-def decay(exponent: Math) -> Math:
-    return Call("exp", (Prefix("-", exponent),))
+    is_plain = isinstance(value, Real) or "/" in value_text(value)
+    return Literal(value, "" if is_plain else value_text(value))
 
 
 def variance_of(sd: Expr) -> Expr:
-    is_root = isinstance(sd, Apply) and sd.operator == "sqrt"
-    return parts(sd)[0] if is_root else Apply("^", (sd, Literal(2)))
+    return filled(formula("sd^2"), {"sd": sd})
 
 
-def bell(x: Math, mean: Math, variance: Math) -> Math:
-    return decay(Over(Power(minus(x, mean), TWO), times(TWO, variance)))
+def in_symbols_and_numbers(expr: Expr, law: Family, **others: Expr) -> tuple[Math, Expr]:
+    """A formula of the law's family, as it is declared and with the law's arguments in it."""
+    values = law.declared.by_name(map(spelt_out, law.arguments)) | others
+    return to_math(expr), worked_out(filled(expr, values))
 
 
-def _normal(x: Math, mean: Math, sd: Math) -> Math:
-    if isinstance(sd, Call) and sd.function == "sqrt":
-        return Over(bell(x, mean, *sd.arguments), Call("sqrt", (times(TWO, _PI, *sd.arguments),)))
-    return Over(bell(x, mean, raised(sd, TWO)), times(sd, Call("sqrt", (times(TWO, _PI),))))
-
-
-def beta_shape(x: Math, successes: Math, failures: Math) -> Math:
-    return times(raised(x, successes), raised(Infix("-", (ONE, x)), failures))
-
-
-def gamma_shape(x: Math, power: Math, rate: Math) -> Math:
-    return times(raised(x, power), decay(times(rate, x)))
-
-
-def _one_plus_square(x: Math, location: Math, scale: Math) -> Math:
-    return Infix("+", (ONE, Power(Over(minus(x, location), scale), TWO)))
-
-
-_FORMULAS: dict[str, Callable[..., Math]] = {
-    "uniform": lambda _, low, high: Over(ONE, minus(high, low)),
-    "normal": _normal,
-    "lognormal": lambda x, mu, sigma: Over(_normal(Call("log", (x,)), mu, sigma), x),
-    "beta": lambda x, a, b: Over(beta_shape(x, minus(a, ONE), minus(b, ONE)), Call("B", (a, b))),
-    "gamma": lambda x, shape, rate: Over(
-        times(raised(rate, shape), gamma_shape(x, minus(shape, ONE), rate)), Call("Γ", (shape,))
-    ),
-    "exponential": lambda x, rate: times(rate, decay(times(rate, x))),
-    "cauchy": lambda x, location, scale: Over(
-        ONE, times(_PI, scale, _one_plus_square(x, location, scale))
-    ),
-    "student_t": lambda x, df, location, scale: Over(
-        Infix(" ", (Element(Name("t"), df), Fenced(Over(minus(x, location), scale)))), scale
-    ),
-    "pareto": lambda x, minimum, shape: Over(
-        times(shape, raised(minimum, shape)), Power(x, Infix("+", (shape, ONE)))
-    ),
-    "bernoulli": lambda k, p: beta_shape(p, k, minus(ONE, k)),
-    "binomial": lambda k, n, p: times(Call("C", (n, k)), beta_shape(p, k, minus(n, k))),
-    "geometric": lambda k, p: beta_shape(p, ONE, minus(k, ONE)),
-    "poisson": lambda k, rate: Over(times(raised(rate, k), decay(rate)), Call("factorial", (k,))),
-}
-
-
-def formula(law: Law, x: Math) -> Math | None:
+def height(law: Law, x: Expr) -> Expr | None:
     """The density or chance at x, inside the law's range, if it has a formula."""
-    if isinstance(law, Family) and law.name in _FORMULAS:
-        return _FORMULAS[law.name](x, *map(to_math, law.arguments))
-    return None
+    if not isinstance(law, Family):
+        return None
+    return written(law.declared.density, x=x, k=x, **law.declared.by_name(law.arguments))
+
+
+def written(text: str, **values: Expr) -> Expr:
+    """A formula with these in it, less what a person would not write, such as × 1 or − 0.
+
+    >>> spell(written("x^(a - 1) * (1 - x)^(b - 1)", x=Index("p"), a=Literal(3), b=ONE))
+    'p^2'
+    """
+    return _tidied(formula(text), values)
+
+
+def _tidied(expr: Expr, values: Mapping[str, Expr]) -> Expr:
+    if not isinstance(expr, Apply):
+        return values[expr.name] if isinstance(expr, Index) else expr
+    operands = tuple(_tidied(operand, values) for operand in expr.operands)
+    whole = Apply(expr.operator, operands)
+    match whole:
+        case Apply("*", _):
+            return _product([operand for operand in operands if operand != ONE])
+        case Apply("^", (Apply("sqrt", (square,)), power)) if power == TWO:
+            return square
+        case Apply("^", (base, power)) if base == ONE or power == ZERO:
+            return ONE
+        case Apply("^" | "/", (left, Literal(1))) | Apply("-", (left, Literal(0))):
+            return left
+        case Apply("+" | "-", (Literal(), Literal(int()))):
+            return short(number(whole))
+    return whole
+
+
+def _product(factors: list[Expr]) -> Expr:
+    """The factors, with their square roots under one sign."""
+    roots = [each for each in factors if isinstance(each, Apply) and each.operator == "sqrt"]
+    if len(roots) < 2:
+        return times(*factors)
+    joint = Apply("sqrt", (times(*(parts(root)[0] for root in reversed(roots))),))
+    return times(*(each for each in factors if each not in roots), joint)

@@ -3,7 +3,7 @@
 from bayeswork.answers import densities
 from bayeswork.answers.reach import reached
 from bayeswork.explain import terms
-from bayeswork.explain.densities.laws import formula, times, variance_of
+from bayeswork.explain.densities.laws import height, variance_of
 from bayeswork.explain.densities.posteriors import (
     BRACKETS,
     causes_of,
@@ -13,6 +13,7 @@ from bayeswork.explain.densities.posteriors import (
     name_posterior,
     named_law,
     over_all,
+    times,
 )
 from bayeswork.explain.notation import Call, Fenced, Infix, Math, Name
 from bayeswork.explain.proofs.rules import Remark
@@ -151,5 +152,6 @@ def _chance(sheet: Sheet, event: Expr) -> Math | None:
     match event:
         case Apply("=", (Ref(name), value)) if is_constant(value):
             law = sheet.problem.variables[name].law
-            return None if is_continuous(law) else formula(law, sheet.math(value))
+            if not is_continuous(law) and (chance := height(law, value)):
+                return sheet.math(chance)
     return None

@@ -1,72 +1,23 @@
 """The step that reads a number off a density: by its family's formula, or as an integral."""
 
-from collections.abc import Callable
-from contextlib import suppress
-
 from bayeswork.answers import densities
 from bayeswork.explain.densities.areas import left_of, probability_work
-from bayeswork.explain.densities.laws import formula, times, variance_of
+from bayeswork.explain.densities.laws import height, in_symbols_and_numbers
 from bayeswork.explain.densities.marginals import averaged, has_density, introduce
 from bayeswork.explain.densities.posteriors import (
     asked,
     density_math,
     named_law,
     posterior_work,
+    times,
 )
 from bayeswork.explain.notation import Big, Call, Infix, Math, Numeral, Power
 from bayeswork.explain.sheet import Sheet
-from bayeswork.explain.spelling import spelt_out
-from bayeswork.explain.terms import ONE, TWO, minus, over, plus, raised
-from bayeswork.explain.terms import times as product
-from bayeswork.model.errors import BayesworkError
-from bayeswork.model.expressions import (
-    Apply,
-    Evidence,
-    Expr,
-    Literal,
-    Measure,
-    Ref,
-    number,
-)
-from bayeswork.model.laws import (
-    CONTINUOUS_FAMILIES,
-    Family,
-)
+from bayeswork.model.expressions import Apply, Evidence, Expr, Literal, Measure, Ref, number
+from bayeswork.model.laws import Family
 from bayeswork.model.numbers import Number
 
-# For each family, the formula in its arguments. Names in place of numbers give the line in symbols.
-_MEANS: dict[str, Callable[..., Expr]] = {
-    "uniform": lambda low, high: over(plus([low, high]), TWO),
-    "normal": lambda mean, _: mean,
-    "beta": lambda a, b: over(a, plus([a, b])),
-    "gamma": over,
-    "exponential": lambda rate: over(ONE, rate),
-    "pareto": lambda minimum, shape: over(product(shape, minimum), minus(shape, ONE)),
-    "student_t": lambda _, location, __: location,
-    "lognormal": lambda mu, sigma: Apply("exp", (plus([mu, over(variance_of(sigma), TWO)]),)),
-}
-_VARIANCES: dict[str, Callable[..., Expr]] = {
-    "uniform": lambda low, high: over(raised(minus(high, low), 2), Literal(12)),
-    "normal": lambda _, sd: variance_of(sd),
-    "beta": lambda a, b: over(product(a, b), product(raised(plus([a, b]), 2), plus([a, b, ONE]))),
-    "gamma": lambda shape, rate: over(shape, raised(rate, 2)),
-    "exponential": lambda rate: over(ONE, raised(rate, 2)),
-}
-_MODES: dict[str, Callable[..., Expr]] = {
-    "normal": _MEANS["normal"],
-    "beta": lambda a, b: over(minus(a, ONE), minus(plus([a, b]), TWO)),
-    "gamma": lambda shape, rate: over(minus(shape, ONE), rate),
-}
-_DEVIATIONS: dict[str, Callable[..., Expr]] = {
-    name: lambda *arguments, variance=variance: Apply("sqrt", (variance(*arguments),))
-    for name, variance in _VARIANCES.items()
-} | {"normal": lambda _, sd: sd}
-_BY_FORMULA = {
-    "E": ("mean", _MEANS),
-    "Var": ("variance", _VARIANCES),
-    "SD": ("standard deviation", _DEVIATIONS),
-    "mode": ("mode", _MODES),
-}
+_WORDS = {"E": "mean", "Var": "variance", "SD": "standard deviation", "mode": "mode"}
 
 
 def measure_work(sheet: Sheet, term: Measure) -> Expr:
@@ -90,21 +41,16 @@ def measure_work(sheet: Sheet, term: Measure) -> Expr:
 
 def by_formula(sheet: Sheet, name: str, subject: Expr, evidence: Evidence, value: Number) -> bool:
     """Write the formula of the subject's family if it has one, and say whether it has."""
-    law, (what, formulas) = named_law(sheet, subject, evidence), _BY_FORMULA[name]
-    if not isinstance(law, Family) or law.name not in formulas:
+    law = named_law(sheet, subject, evidence)
+    if not isinstance(law, Family) or (formula := densities.formula_for(law, name)) is None:
         return False
-    numbers = formulas[law.name](*map(spelt_out, law.arguments))
-    with suppress(BayesworkError):
-        if number(numbers) == value:
-            introduce(sheet, subject, evidence)
-            symbols = formulas[law.name](
-                *(Ref(each, "number") for each in CONTINUOUS_FAMILIES[law.name])
-            )
-            left = asked(sheet, name, [subject], evidence)
-            title = (f"The {what} of the {law.name} distribution",)
-            sheet.calculate(what, title, left, sheet.math(symbols), numbers)
-            return True
-    return False
+    symbols, numbers = in_symbols_and_numbers(formula, law)
+    if number(numbers) != value:
+        return False
+    introduce(sheet, subject, evidence)
+    title = (f"The {_WORDS[name]} of the {law.declared.title} distribution",)
+    sheet.calculate(_WORDS[name], title, asked(sheet, name, [subject], evidence), symbols, numbers)
+    return True
 
 
 def _moment(sheet: Sheet, term: Measure, subject: Expr, value: Number) -> None:
@@ -134,5 +80,6 @@ def _density(sheet: Sheet, term: Measure, value: Number) -> None:
         ):
             introduce(sheet, subject, term.evidence)
             law = named_law(sheet, subject, term.evidence)
-            line = formula(law, sheet.math(point)) if law and value else None
+            if law and value and (formula := height(law, point)):
+                line = sheet.math(formula)
     sheet.calculate("density", (title,), left_of(sheet, term), line, Literal(value))

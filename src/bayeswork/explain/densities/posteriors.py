@@ -8,13 +8,14 @@ from bayeswork.answers import densities
 from bayeswork.answers.reach import reached
 from bayeswork.engine.story.findings import findings_in
 from bayeswork.explain.densities import conjugates
-from bayeswork.explain.densities.laws import formula, law_math, readings, times
-from bayeswork.explain.notation import Big, Call, Element, Fenced, Infix, Math, Name, Numeral, Over
+from bayeswork.explain.densities.laws import height, law_math, readings
+from bayeswork.explain.notation import Big, Call, Fenced, Infix, Math, Name, Numeral, Over
 from bayeswork.explain.proofs.rules import BAYES
 from bayeswork.explain.proofs.search import CITED
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.steps import Step
-from bayeswork.explain.symbols import joined, measure_math, observations_math, value_math
+from bayeswork.explain.symbols import joined, measure_math, observations_math
+from bayeswork.explain.terms import literal
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     NO_EVIDENCE,
@@ -35,6 +36,7 @@ from bayeswork.model.laws import (
     is_derived,
     parents_of,
 )
+from bayeswork.model.numbers import Real
 from bayeswork.model.problem import Variable
 
 DATA = Name("data")
@@ -46,6 +48,10 @@ _MOST_NAMED = 4
 
 def given(subject: Math, *conditions: Math) -> Math:
     return Infix("|", (subject, joined(",", conditions))) if conditions else subject
+
+
+def times(*factors: Math) -> Math:
+    return joined("*", [factor for factor in factors if factor != Numeral(1)] or [Numeral(1)])
 
 
 def density_math(subject: Math, evidence: Evidence) -> Math:
@@ -74,21 +80,20 @@ def state_laws(sheet: Sheet, *exprs: Expr) -> None:
     for place, variable in enumerate(fresh[:_MOST_STATED]):
         sheet.shown.add(("law", variable.name))
         sign = "=" if is_derived(variable.law) else "~"
-        line = Infix(sign, (_symbol(variable), law_math(variable.law)))
+        line = Infix(sign, (sheet.math(_symbol(variable)), law_math(variable.law)))
         remark = readings(variable.law)
-        is_usual = remark.startswith(("The second", "The last"))
+        is_usual = isinstance(variable.law, Family) and remark == variable.law.declared.reading
         remarks = (remark,) if remark and not (is_usual and remark in sheet.shown) else ()
         sheet.shown.add(remark)
         sheet.add(Step("model", () if place else ("The model",), line, remark=remarks))
 
 
-def _symbol(variable: Variable) -> Math:
-    name = Name(variable.name)
+def _symbol(variable: Variable) -> Ref:
     if variable.repeat is None:
-        return name
+        return Ref(variable.name, variable.kind)
     index = variable.repeat.index
     is_used = Index(index) in walk(*expressions_in(variable.law)) and index.isidentifier()
-    return Element(name, Name(index if is_used else "i"))
+    return Ref(variable.name, variable.kind, Index(index if is_used else "i"))
 
 
 def causes_of(sheet: Sheet, exprs: Sequence[Expr], evidence: Evidence) -> list[Variable]:
@@ -113,7 +118,7 @@ def named_law(sheet: Sheet, subject: Expr, evidence: Evidence) -> Law | None:
             return law
     with suppress(BayesworkError):
         if densities.is_continuous(sheet.solver, subject, evidence):
-            return densities.marginal(sheet.solver, subject, evidence).law
+            return densities.law_of(sheet.solver, subject, evidence)
     return None
 
 
@@ -146,7 +151,7 @@ def name_posterior(sheet: Sheet, subject: Expr, before: Evidence, after: Evidenc
     if after and is_root(sheet, subject):
         prior = named_law(sheet, subject, before)
     is_update = prior is not None and conjugates.update(
-        sheet, x, density_math(x, after), prior, law
+        sheet, subject, density_math(x, after), prior, law
     )
     title = "So the posterior is" if is_update else "Its density has the form of a named one"
     sheet.say(
@@ -193,18 +198,16 @@ class _Posterior:
     def _prior(self, unknown: Variable) -> Math:
         return self._factor(unknown, _symbol(unknown), is_product=unknown.repeat is not None)
 
-    def _factor(self, variable: Variable, at: Math, is_product: bool) -> Math:
+    def _factor(self, variable: Variable, at: Expr, is_product: bool) -> Math:
         """A variable's density or chance at a value, given its parents."""
         parents = [Name(n) for n in parents_of(variable.law) if n != variable.name]
-        symbol = _symbol(variable)
-        stated = symbol if at == symbol else Infix("=", (symbol, at))
-        letter = "f" if is_continuous(variable.law) else "P"
-        found = formula(variable.law, at) or Call(letter, (given(stated, *parents),))
-        return (
-            Big("product", symbol.index, found)
-            if is_product and isinstance(symbol, Element)
-            else found
-        )
+        math, symbol = self.sheet.math, _symbol(variable)
+        if formula := height(variable.law, at):
+            found = math(formula)
+        else:
+            stated = math(symbol) if at == symbol else Infix("=", (math(symbol), math(at)))
+            found = Call("f" if is_continuous(variable.law) else "P", (given(stated, *parents),))
+        return Big("product", math(symbol.index), found) if is_product and symbol.index else found
 
     def _write_likelihood(self, likelihood: Math) -> None:
         sheet = self.sheet
@@ -213,11 +216,10 @@ class _Posterior:
         for name, seen in findings.seen.items():
             variable = sheet.problem.variables[name]
             if variable.repeat is None:
-                at = (
-                    Numeral(int(bool(seen[0])))
-                    if variable.kind == "truth" and isinstance(variable.law, Family)
-                    else value_math(seen[0])
-                )
+                value = seen[0]
+                if isinstance(value, bool) and isinstance(variable.law, Family):
+                    value = int(value)
+                at = Literal(value) if isinstance(value, Real) else literal(value)
                 factors.append(self._factor(variable, at, is_product=False))
             else:
                 factors.append(self._factor(variable, _symbol(variable), is_product=True))
@@ -236,4 +238,4 @@ class _Posterior:
 
 
 def _has_moving_range(law: Law) -> bool:
-    return isinstance(law, Family) and law.name in ("uniform", "pareto")
+    return isinstance(law, Family) and is_continuous(law) and bool(law.declared.bounding)

@@ -15,7 +15,6 @@ from bayeswork.answers.results import (
     Update,
     Updates,
 )
-from bayeswork.explain.densities.laws import times
 from bayeswork.explain.densities.marginals import introduce
 from bayeswork.explain.densities.measures import by_formula, measure_work
 from bayeswork.explain.densities.posteriors import (
@@ -26,6 +25,7 @@ from bayeswork.explain.densities.posteriors import (
     name_posterior,
     posterior_work,
     state_laws,
+    times,
 )
 from bayeswork.explain.notation import Big, Call, Name, Numeral
 from bayeswork.explain.proofs.rules import BAYES, SUMMARY

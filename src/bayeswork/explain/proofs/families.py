@@ -4,22 +4,20 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from bayeswork.engine.gamma import worked_out
 from bayeswork.explain.notation import Big, Math, Name
 from bayeswork.explain.proofs.rules import SUMMARY, Remark, Way
 from bayeswork.explain.proofs.world import OutOfReach
 from bayeswork.explain.symbols import to_math
-from bayeswork.explain.terms import MOST_TERMS, ONE, ZERO, minus, over, plus, raised, times
-from bayeswork.model.expressions import Apply, Expr, Index, Literal, is_constant, number
+from bayeswork.explain.terms import MOST_TERMS, ONE, ZERO, minus, over, plus, raised
+from bayeswork.model.expressions import Apply, Expr, Index, Literal, is_constant, number, rewrite
+from bayeswork.model.families import FAMILIES, formulas
+from bayeswork.model.families.formulas import filled, letters_in
 from bayeswork.model.numbers import Number, is_finite, ratio
 from bayeswork.model.wording import series
 
-# The letters that a textbook uses for each family's parameters.
-PATTERNS = {
-    "binomial": ("n", "p"),
-    "hypergeometric": ("N", "K", "n"),
-    "geometric": ("p",),
-    "poisson": ("λ",),
-}
+# The families with a formula of their own. A Bernoulli chance is simply given.
+PATTERNS = [name for name, family in FAMILIES.items() if family.is_discrete and name != "bernoulli"]
 _MOST_TRIALS = 2_000
 _MOST_SUMMED = 150
 _LONG_SUM = 60
@@ -31,47 +29,31 @@ def steps_within(length: Number, step: Number) -> int:
     return math.floor(ratio(length, step))
 
 
-def _less(whole: Expr, part: Expr) -> Expr:
-    """A difference, worked out if it is of two counts."""
-    both_counts = isinstance(whole, Literal) and isinstance(part, Literal)
-    return Literal(number(whole) - number(part)) if both_counts else minus(whole, part)
-
-
 def mass(name: str, arguments: Sequence[Expr], k: Expr) -> Expr:
-    """The probability of the value `k`."""
-    match name, arguments:
-        case "binomial", (n, p):
-            failures = Apply("^", (minus(ONE, p), _less(n, k)))
-            return times(Apply("C", (n, k)), Apply("^", (p, k)), failures)
-        case "hypergeometric", (size, wanted, n):
-            others = Apply("C", (_less(size, wanted), _less(n, k)))
-            return over(times(Apply("C", (wanted, k)), others), Apply("C", (size, n)))
-        case "geometric", (p,):
-            return times(Apply("^", (minus(ONE, p), _less(k, ONE))), p)
-    decay = Apply("exp", (Apply("neg", (arguments[0],)),))
-    return over(times(decay, Apply("^", (arguments[0], k))), Apply("factorial", (k,)))
+    """The probability of the value `k`, with its sums and differences of counts worked out."""
+    family = FAMILIES[name]
+    values = {**family.by_name(arguments), "k": k}
+    counts = {"k", *(each.name for each in family.parameters if each.is_whole)}
+
+    def placed(part: Expr) -> Expr | None:
+        if isinstance(part, Apply) and part.operator in ("+", "-") and letters_in(part) <= counts:
+            both = filled(part, values)
+            return Literal(number(both)) if is_constant(both) else both
+        return values[part.name] if isinstance(part, Index) else None
+
+    chance = rewrite(formulas.formula(family.density), placed)
+    return worked_out(chance) if isinstance(k, Literal) else chance
 
 
 def moment(name: str, arguments: Sequence[Expr], measure: str) -> Expr:
     """The mean, for the measure `E`, or else the variance."""
-    match name, arguments:
-        case "binomial", (n, p):
-            return times(n, p) if measure == "E" else times(n, p, minus(ONE, p))
-        case "hypergeometric", (size, wanted, n):
-            share = over(wanted, size)
-            shrinking = over(minus(size, n), minus(size, ONE))
-            return (
-                times(n, share) if measure == "E" else times(n, share, minus(ONE, share), shrinking)
-            )
-        case "geometric", (p,):
-            return (
-                over(ONE, p) if measure == "E" else over(minus(ONE, p), Apply("^", (p, Literal(2))))
-            )
-    return arguments[0]
+    family = FAMILIES[name]
+    text = family.mean if measure == "E" else family.variance
+    return filled(formulas.formula(text), family.by_name(arguments))
 
 
 def letters(name: str) -> list[Expr]:
-    return [Index(letter) for letter in PATTERNS[name]]
+    return [Index(each.letter or each.name) for each in FAMILIES[name].parameters]
 
 
 def on_parameters(name: str, arguments: Sequence[Expr]) -> Remark:
@@ -82,27 +64,19 @@ def on_parameters(name: str, arguments: Sequence[Expr]) -> Remark:
 
 def _counts(name: str, arguments: Sequence[Expr]) -> list[Expr]:
     """The arguments, with those that count things worked out."""
-    is_count = (letter in "nNK" for letter in PATTERNS[name])
-    return [
-        Literal(number(a)) if count else a for a, count in zip(arguments, is_count, strict=True)
-    ]
+    pairs = zip(FAMILIES[name].parameters, arguments, strict=True)
+    return [Literal(number(value)) if each.is_whole else value for each, value in pairs]
 
 
 def _support(name: str, arguments: Sequence[Expr], marks: Sequence[Number]) -> range:
     """The values, or for an endless family those up to well past the event's own numbers."""
-    if name in ("geometric", "poisson"):
-        first = int(name == "geometric")
-        last = (
-            max((abs(math.floor(mark)) for mark in marks if is_finite(mark)), default=0) + _BEYOND
-        )
-    elif name == "binomial":
-        first, last = 0, math.floor(number(arguments[0]))
-    else:
-        size, wanted, n = (math.floor(number(argument)) for argument in arguments)
-        first, last = max(0, n - size + wanted), min(n, wanted)
-    if last > _MOST_TRIALS:
+    family = FAMILIES[name]
+    low, high = (number(filled(end, family.by_name(arguments))) for end in family.ends)
+    if family.is_endless:
+        high = max(abs(math.floor(mark)) for mark in (low, *marks) if is_finite(mark)) + _BEYOND
+    if high > _MOST_TRIALS:
         raise OutOfReach
-    return range(first, last + 1)
+    return range(math.floor(low), math.floor(high) + 1)
 
 
 def formula(
@@ -120,7 +94,7 @@ def formula(
     if not values:
         yield Way(ZERO, (*parameters, ", and no possible value fits."))
         return
-    is_endless = name in ("geometric", "poisson") and values[-1] > support[-_BEYOND // 2]
+    is_endless = FAMILIES[name].is_endless and values[-1] > support[-_BEYOND // 2]
     is_run = len(values) > 2 and values[-1] - values[0] == len(values) - 1
     if name == "geometric" and is_run:
         ends = [values[0] - 1] if is_endless else [values[0] - 1, values[-1]]
@@ -157,7 +131,7 @@ def _period(values: Sequence[int], support: range) -> int | None:
 
 
 def display(name: str) -> str:
-    return "Poisson" if name == "poisson" else name
+    return FAMILIES[name].title
 
 
 def _pattern(name: str, values: Sequence[int]) -> Math:

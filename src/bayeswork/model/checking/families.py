@@ -4,33 +4,13 @@ from bayeswork.model.checking import calls, spans
 from bayeswork.model.checking.checker import Checker
 from bayeswork.model.checking.scope import suggestion
 from bayeswork.model.expressions import Apply, Expr, Literal
-from bayeswork.model.laws import FAMILIES, Density, Family, Law
+from bayeswork.model.families import FAMILIES
+from bayeswork.model.families.formulas import filled, formula
+from bayeswork.model.laws import Density, Family, Law
 from bayeswork.model.spelling import write
 from bayeswork.model.syntax import Node, is_square
 from bayeswork.model.values import Kind
 
-_RECIPROCALS = (("gamma", "scale"), ("exponential", "scale"), ("exponential", "mean"))
-# Another argument that textbooks give in place of one of ours.
-_INSTEAD = dict.fromkeys(_RECIPROCALS, "rate") | {
-    ("normal", "variance"): "sd",
-    ("lognormal", "variance"): "sigma",
-    ("pareto", "scale"): "minimum",
-    ("hypergeometric", "N"): "population",
-    ("hypergeometric", "K"): "successes",
-    ("hypergeometric", "n"): "draws",
-    ("binomial", "trials"): "n",
-    ("uniform", "a"): "low",
-    ("uniform", "b"): "high",
-    ("uniform", "min"): "low",
-    ("uniform", "max"): "high",
-    ("normal", "mu"): "mean",
-    ("normal", "sigma"): "sd",
-    ("beta", "alpha"): "a",
-    ("beta", "beta"): "b",
-    ("poisson", "mean"): "rate",
-    ("poisson", "lambda"): "rate",
-    ("exponential", "lambda"): "rate",
-}
 _WORDS = {"μ": "mu", "σ": "sigma", "λ": "lambda", "α": "alpha", "β": "beta"}
 _WORDS |= {"var": "variance", "std": "sd", "SD": "sd"}
 
@@ -61,27 +41,35 @@ def named(checker: Checker, call: Node, kind: Kind) -> Law:
 
 def _density(checker: Checker, call: Node) -> Density:
     names = tuple(ref.name for ref in checker.drawn)
-    formula, *ends = calls.arguments(call, ("formula", *("low..high" for _ in names)))
+    height, *ends = calls.arguments(call, ("formula", *("low..high" for _ in names)))
     for node in (node for span in ends for node in span.walk() if node.is_word(*names)):
         mend = f"use fixed ends, and multiply the formula by an event such as (y < {node.text})"
         raise node.error("model", f"the range of a density cannot depend on {node.text}", mend)
     ranges = tuple(spans.interval(checker, span) for span in ends)
-    return Density(checker.in_density().number(formula), names, ranges, call.place)
+    return Density(checker.in_density().number(height), names, ranges, call.place)
 
 
 def _arguments(checker: Checker, call: Node) -> tuple[Expr, ...]:
-    names = FAMILIES[call.text]
+    family = FAMILIES[call.text]
+    names, parameters = family.names, family.parameters
+    meant = {word: each.name for each in parameters for word in each.also.split()}
+    converted = {
+        word: (each.name, each.conversion.formula)
+        for each in parameters
+        if each.conversion
+        for word in each.conversion.words.split()
+    }
     found: dict[str, Expr] = {}
     for at, node in enumerate(calls.arguments(call, names)):
         key, value = as_pair(node) or (Node("name", (), names[at]), node)
         word = _WORDS.get(key.text, key.text)
-        name = _INSTEAD.get((call.text, word), word)
+        name, conversion = converted.get(word, (meant.get(word, word), "x"))
         if (
             name not in names
             and node.form == "comparison"
             and (key.parts or checker.knows(key.text))
         ):
-            name, word, value = names[at], "", node
+            name, value = names[at], node
         if name not in names:
             cause = f'{call.text} has no argument "{write(key)}"'
             raise key.error("name", cause, suggestion(word, names, "arguments"))
@@ -91,13 +79,12 @@ def _arguments(checker: Checker, call: Node) -> tuple[Expr, ...]:
         if name == "sd" and value is node and is_square(node):
             said = write(node)
             checker.scope.warn(node, f"{said} is taken as the sd; for a variance, variance: {said}")
-        found[name] = _converted(checker.number(value), call.text, word, node)
+        found[name] = _converted(checker.number(value), conversion, node)
     return tuple(found[name] for name in names)
 
 
-def _converted(value: Expr, family: str, word: str, node: Node) -> Expr:
-    if word == "variance":
-        return Apply("sqrt", (value,), node.place)
-    if (family, word) in _RECIPROCALS:
-        return Apply("/", (Literal(1), value), node.place)
-    return value
+def _converted(value: Expr, conversion: str, node: Node) -> Expr:
+    result = filled(formula(conversion), {"x": value})
+    if isinstance(result, Apply) and result is not value:
+        return Apply(result.operator, result.operands, node.place)
+    return result

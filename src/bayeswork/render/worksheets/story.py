@@ -1,6 +1,7 @@
 """A story's variables in words: how each comes by its value."""
 
 from collections.abc import Iterator
+from string import Formatter
 
 from bayeswork.explain.notation import Dots, Infix, Name, Words
 from bayeswork.explain.steps import Cell, Grid
@@ -15,7 +16,6 @@ from bayeswork.model.expressions import (
     walk,
 )
 from bayeswork.model.laws import (
-    FAMILIES,
     Branch,
     Certain,
     Density,
@@ -35,9 +35,6 @@ from bayeswork.model.wording import series
 from bayeswork.render.blocks import Block, Paragraph
 from bayeswork.render.worksheets.wording import in_numbers, named, refuse_long, whole
 
-_FAMILY_NAMES = {"poisson": "Poisson", "student_t": "Student's t", "cauchy": "Cauchy"}
-_FAMILY_NAMES |= {"pareto": "Pareto"}
-_PARAMETER_NAMES = {"sd": "standard deviation", "df": "degrees of freedom"}
 _TABLE_HEADINGS = {
     "urn": "drawn at random from the items counted in this table",
     "shares": "drawn with the probabilities in this table",
@@ -166,33 +163,13 @@ def _ranged(law: Ranged) -> Words:
 
 
 def _family(law: Family) -> Words:
-    arguments = [whole(argument) for argument in law.arguments]
-    match law.name, arguments:
-        case "bernoulli", [p]:
-            return ("true with probability ", p)
-        case "binomial", [n, p]:
-            trials = (n, " independent trials, each a success with probability ", p)
-            return ("the number of successes in ", *trials)
-        case "hypergeometric", [population, successes, draws]:
-            among = (population, " items, of which ", successes, " are successes")
-            return (
-                "the number of successes in ",
-                draws,
-                " draws without replacement from ",
-                *among,
-            )
-        case "geometric", [p]:
-            each = ("each a success with probability ", p)
-            return ("the number of trials up to and including the first success, ", *each)
-        case "uniform", [low, high]:
-            return ("uniformly distributed between ", low, " and ", high)
-    names = FAMILIES[law.name]
-    given = (
-        (f"{_PARAMETER_NAMES.get(name, name)} = ", argument)
-        for name, argument in zip(names, arguments, strict=True)
-    )
-    family = _FAMILY_NAMES.get(law.name, law.name)
-    return (f"drawn from the {family} distribution with ", *series(given))
+    family = law.declared
+    arguments = family.by_name(map(whole, law.arguments))
+    if family.story:
+        pieces = Formatter().parse(family.story)
+        return tuple(w for text, name, *_ in pieces for w in (text, arguments.get(name or "")) if w)
+    given = ((f"{each.words or each.name} = ", arguments[each.name]) for each in family.parameters)
+    return (f"drawn from the {family.title} distribution with ", *series(given))
 
 
 def _cases(law: Branch | Rows) -> Iterator[Words]:

@@ -74,14 +74,15 @@ def test_highest_density_region_can_be_in_pieces():
         ("normal(0, 1)", "f(min(x, 0) = 0)", "probability of its own"),
         ("gamma(2, 1)", "E(x^-inf)", "arithmetic on inf"),
         ("gamma(2, 1)", "P(inf * x > 1)", "arithmetic on inf"),
-        ("lognormal(3.5, 8)", "mode(x | x < 1)", "too narrow"),
-        ("lognormal(3.5, 12)", "mode(x | x < 1)", "too narrow"),
+        ("normal(10, 1)", "E(3 / x)", "infinite or undefined"),
+        ("normal(50, 1) within 0..inf", "Var(1 / sqrt(x))", "infinite or undefined"),
+        ("if coin then lognormal(0, 30) else exponential(1)", "mode(x)", "too narrow"),
         ("normal(0, 1)", "P(x, x > 0)", "no list of values"),
     ],
 )
 def test_what_has_no_one_answer_is_refused(law, question, words):
     with pytest.raises(bw.BayesworkError, match=words):
-        asked(f"x ~ {law}", question)
+        asked(f"coin ~ bernoulli(1/2)\nx ~ {law}", question)
 
 
 def test_one_value_has_probability_zero_and_says_why():

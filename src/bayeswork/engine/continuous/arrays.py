@@ -103,6 +103,10 @@ class Scope:
                 rest = _weighted(inner, [as_plain(self[part]) for part in inner.args], float)
                 assert rest is not None
                 return np.log1p(rest)
+            case Sum(args=(Call(name="exp", args=(exponent,)),), coefficients=(times,)) if (
+                times == -term.constant
+            ):
+                return np.expm1(as_plain(self[exponent])) * _floats(term)[0]
         return _applied(term, [self[arg] for arg in term.args])
 
     def _from_outside(self, outer: "Scope", owners: Places, term: Term) -> Values:

@@ -10,7 +10,8 @@ from bayeswork.engine.continuous.constants import NotElementaryError, value
 from bayeswork.engine.continuous.functions import above, at, at_least, between
 from bayeswork.engine.continuous.nesting import is_listed
 from bayeswork.engine.continuous.quadrature import Quadrature
-from bayeswork.engine.continuous.solving import line, roots
+from bayeswork.engine.continuous.searching import all_roots
+from bayeswork.engine.continuous.solving import line, roots, slope
 from bayeswork.engine.continuous.spans import span
 from bayeswork.engine.continuous.terms import (
     ENDLESS,
@@ -23,6 +24,7 @@ from bayeswork.engine.continuous.terms import (
     Term,
     Total,
     Unknown,
+    added,
     as_term,
     bottom_up,
     by_age,
@@ -103,11 +105,11 @@ def _where_positive(test: Term, x: Unknown) -> list[tuple[Term, Term]] | None:
     (term,) = test.args
     parts = holding(x, term)
     below = [base for part in parts for base in part.args if _is_singular_in(part, base)]
-    solved = [roots(edge, x) for edge in (term, *below) if x in edge.unknowns]
-    if None in solved:
+    if slope(term, x) is None and roots(term, x) is None:
         return None
+    solved = (all_roots(edge, x) for edge in (term, *below) if x in edge.unknowns)
     low, high = as_term(x.low), as_term(x.high)
-    points = {root.at for found in solved for root in found or () if root.exists is ONE}
+    points = {root.at for found in solved for root in found if root.exists is ONE}
     try:
         inside = [point for point in points if above(point, low) is ONE is above(high, point)]
         stretches = list(pairwise([low, *sorted(inside, key=value), high]))
@@ -164,11 +166,11 @@ def _measured_from(case: Case, x: Unknown) -> list[Case]:
 
 
 def _sharpest_centre(case: Case, x: Unknown) -> Exact | None:
-    """The middle one of the numbers from which the logarithm measures x."""
+    """The middle one of the numbers from which the logarithm measures x, or the end nearest it."""
     gaps = [part for part in holding(x, case.log) if isinstance(part, Sum) and part.args == (x,)]
     centres = sorted(-Fraction(gap.constant) / gap.coefficients[0] for gap in gaps if gap.constant)
-    centre = centres[len(centres) // 2] if centres else None
-    return centre if centre is not None and x.low < centre < x.high and abs(centre) > 100 else None
+    centre = min(max(centres[len(centres) // 2], x.low), x.high) if centres else 0
+    return Fraction(centre) if abs(centre) > 100 else None
 
 
 def around_peak(case: Case, integral: Term) -> list[Case]:
@@ -180,11 +182,23 @@ def around_peak(case: Case, integral: Term) -> list[Case]:
     x, (low, high) = integral.over, Quadrature(integral).bulk()
     if x not in case.unknowns or not 0 < high - low < abs(low + high) / 2:
         return []
-    first, last = max(Fraction(low), x.low), min(Fraction(high), x.high)
+    # The room keeps an end that floats only come near from falling outside the middle piece.
+    room = Fraction(high - low) / 8
+    first, last = max(Fraction(low) - room, x.low), min(Fraction(high) + room, x.high)
     ranges = [(first, last), (x.low, first), (last, x.high)]
     middle, *sides = [x.ranged(*ends) for ends in ranges if ends[0] < ends[1]]
     centred = _shifted(case.changed({x: middle}, middle), middle, Fraction((low + high) / 2))
+    centred = replace(centred, log=added(_multiplied_out(*pair) for pair in summands(centred.log)))
     return [centred, *(case.changed({x: side}, side) for side in sides)]
+
+
+def _multiplied_out(part: Term, times: Exact) -> Term:
+    """A square in one unknown by its powers, which sets its large constant apart."""
+    match factors(part), list(part.unknowns):
+        case [(Sum() as gap, 2)], [x] if straight := line(gap, x):
+            rate, start = straight
+            return (rate**2 * x**2 + 2 * rate * start * x + start**2) * times
+    return part * times
 
 
 def _shifted(case: Case, x: Unknown, origin: Exact) -> Case:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -13,10 +14,10 @@ from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.constants import rounded
 from bayeswork.engine.continuous.edges import layout
 from bayeswork.engine.continuous.integration import number_of
-from bayeswork.engine.continuous.panels import NODES, ORDER, TO_SERIES, joined
+from bayeswork.engine.continuous.panels import FARTHEST, NODES, ORDER, TO_SERIES, joined
 from bayeswork.engine.continuous.quadrature import Quadrature, Settled
 from bayeswork.engine.continuous.scaled import EPSILON
-from bayeswork.engine.continuous.segments import Segments
+from bayeswork.engine.continuous.segments import Segments, scope_at, segments_of
 from bayeswork.engine.continuous.special import Array, Mask
 from bayeswork.engine.continuous.terms import Integral, Term, Unknown, as_term
 from bayeswork.model.errors import BayesworkError
@@ -24,6 +25,7 @@ from bayeswork.model.numbers import Exact, Number, simplest
 
 _STEPS = np.linspace(0, 1, 65)
 _NARROWINGS = 9
+_MISSED = 1e-8
 _SIMPLE_DENOMINATOR = 100_000
 
 
@@ -48,7 +50,7 @@ def first_past(is_past: Callable[[Array], Mask], before: Array, past: Array) -> 
     return before, past
 
 
-def _beyond_floats() -> BayesworkError:
+def beyond_floats() -> BayesworkError:
     cause = "this density is too narrow, or too far out, to trace"
     return BayesworkError("limit", cause, mend="shift or rescale it")
 
@@ -64,7 +66,7 @@ class Curve:
         self._integral = Integral((density,), x)
         rounds = Quadrature(self._integral, roughly).traced()
         if not rounds:
-            raise _beyond_floats()
+            raise beyond_floats()
 
         def gathered(read: Callable[[Settled], Array]) -> Array:
             return np.concatenate([read(each)[each.chosen] for each in rounds])
@@ -80,10 +82,19 @@ class Curve:
         order = np.lexsort((panels.start, low))
         order = order[units[order] > 0]
         if not len(order):
-            raise _beyond_floats()
+            raise beyond_floats()
         self.log_area = float(logs.max() + np.log(area))
-        self.error = float(units @ gathered(lambda each: each.error + each.spill) / area + 1e-14)
+        self.error = float(
+            units @ gathered(lambda each: each.error + each.spill + each.tail) / area + 1e-14
+        )
+        # The density's area is known to be 1, so any other shows a peak that was missed.
+        if abs(self.log_area) > _MISSED + 10 * self.error:
+            self.error = abs(self.log_area)
         self._panels, self._segments = panels[order], Segments(order, low[order], high[order])
+        plan = replace(layout(self._integral, 1), spikes=())
+        with np.errstate(all="ignore"):
+            smooth = segments_of(x, plan, Quadrature(density, roughly).scope({}))
+        self._stretches = np.searchsorted(smooth.low, self._segments.low, side="right")
         self._heights = (gathered(lambda each: each.round.heights) * (units / area)[:, None])[order]
         self._series = self._heights @ TO_SERIES
         self._areas = legendre.legint(self._series, lbnd=-1, axis=1)
@@ -136,7 +147,7 @@ class Curve:
 
     def stretch_of(self, node: int) -> tuple[int, int]:
         """The first and last nodes of the smooth stretch on which a node lies."""
-        panels = np.flatnonzero(self._segments.low == self._segments.low[node // ORDER])
+        panels = np.flatnonzero(self._stretches == self._stretches[node // ORDER])
         return int(panels[0] * ORDER), int(panels[-1] * ORDER + ORDER - 1)
 
     def is_pole(self, node: int) -> bool:
@@ -144,6 +155,18 @@ class Curve:
         first, last = self.stretch_of(node)
         beside, heights = node + (ORDER // 4 if node == first else -ORDER // 4), self.node_heights
         return node in (first, last) and bool(heights[node] > min(heights[beside] * 1.001, 1e299))
+
+    def logs_towards(self, node: int) -> Array:
+        """The density's logarithm from the last node of a stretch to far nearer its end."""
+        panel, way = node // ORDER, -1 if node == self.stretch_of(node)[0] else 1
+        start = (self._panels.start if way < 0 else self._panels.stop)[panel]
+        t, plan = np.linspace([start], [way * FARTHEST], 2 * ORDER).T, layout(self._integral, 1)
+        with np.errstate(all="ignore"):
+            outer = Quadrature(self.term, roughly=True).scope({})
+            points = self._segments[panel : panel + 1].points(t)
+            scope = scope_at(self.x, plan, outer, np.zeros(1, np.intp), points)
+            logs = np.broadcast_to(scope.scaled(plan.body).log, t.shape)[0]
+        return logs[np.isfinite(logs)]
 
     def end_at(self, node: int) -> Number:
         """The end of a stretch, exactly, from its first or last node."""

@@ -1,4 +1,4 @@
-"""Where an integrand jumps, bends, blows up or spikes, worked out from its formula."""
+"""Where an integrand jumps, bends or blows up, worked out from its formula."""
 
 import math
 from collections.abc import Iterator
@@ -9,13 +9,13 @@ from itertools import combinations
 from bayeswork.engine.continuous.functions import at, is_event
 from bayeswork.engine.continuous.solving import is_polynomial, powers, roots
 from bayeswork.engine.continuous.spans import COMPARISONS, span
+from bayeswork.engine.continuous.spikes import Spike, spikes
 from bayeswork.engine.continuous.terms import (
     ONE,
     Call,
     Integral,
     Product,
     Rational,
-    Sum,
     Term,
     Total,
     Unknown,
@@ -31,7 +31,7 @@ _COSTS = {"softplus": 12, "lgamma": 20, "normal_mass": 120} | dict.fromkeys(
     ["gamma_mass", "beta_mass", "student_mass"], 600
 )
 # Spikes that get a cut of their own, by how many integrals are nested.
-_MOST_SPIKES = {1: 200, 2: 4}
+_MOST_SPIKES = {1: 400, 2: 8, 3: 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Pole:
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """An integral's range is cut at `cuts`, and at the zeros of `unsolved`, which need a search.
+    """An integral's range is cut at `cuts`, at the zeros of `unsolved`, and at narrow `spikes`.
 
     Between two cuts `tests` holds throughout or nowhere, and `body` is smooth. It takes about
     `size` additions to evaluate. If one integral is a factor of it, that is `inner`, and the
@@ -56,6 +56,7 @@ class Layout:
     tests: Term
     cuts: tuple[Term, ...]
     unsolved: tuple[Term, ...]
+    spikes: tuple[Spike, ...]
     poles: tuple[Pole, ...]
     size: int
     inner: Integral | None
@@ -80,9 +81,7 @@ def layout(integral: Integral, nesting: int) -> Layout:
         if (found := roots(edge, x)) is None:
             unsolved.append(edge)
         cuts.extend(root.at for root in found or ())
-    spikes = [root.at for centre in _spikes(parts) for root in roots(centre, x) or ()]
-    if most := _MOST_SPIKES.get(nesting):
-        cuts.extend(spikes[:: 1 + len(spikes) // (most + 1)])
+    narrow = [] if x.is_discrete else spikes(parts, x)
     poles = (_pole(base, x) for base in dict.fromkeys(_singular(parts)))
     body = integrand / tests
     inner = next((base for base, k in factors(body) if isinstance(base, Integral) and k == 1), None)
@@ -92,6 +91,7 @@ def layout(integral: Integral, nesting: int) -> Layout:
         tests,
         tuple(dict.fromkeys(cuts)),
         tuple(unsolved),
+        tuple(narrow[:: 1 + len(narrow) // (_MOST_SPIKES[nesting] + 1)]),
         tuple(filter(None, poles)),
         sum(map(_cost, parts)),
         inner if inner in parts and not depth(beside) else None,
@@ -151,15 +151,6 @@ def _corners(integral: Integral) -> list[Term]:
         corners.extend(first - second for first, second in pairs)
         corners.extend(_singular(bottom_up(limits, lambda part: part.unknowns)))
     return corners
-
-
-def _spikes(parts: list[Term]) -> list[Term]:
-    """What is squared within a mixture, where a narrow bell can hide on a broad floor."""
-    mixtures = [part for part in parts if isinstance(part, Sum) and part.is_steep]
-    held = set(parts)
-    inside = bottom_up(mixtures, held.__contains__)
-    squares = (base for part in inside for base, k in factors(part) if k == 2 and base in held)
-    return list(dict.fromkeys(squares))
 
 
 def _pole(base: Term, x: Unknown) -> Pole | None:

@@ -1,10 +1,10 @@
 """The engine's calls on a story with continuous unknowns."""
 
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Callable, Sequence
 
 from bayeswork.engine.calls import Source, Split
 from bayeswork.engine.continuous import functions as fn
+from bayeswork.engine.continuous import moments
 from bayeswork.engine.continuous.beliefs import Belief, Known
 from bayeswork.engine.continuous.cases import is_stepped
 from bayeswork.engine.continuous.discrete import DiscretePart
@@ -14,12 +14,12 @@ from bayeswork.engine.continuous.marginals import Marginal
 from bayeswork.engine.continuous.quadrature import DivergenceError
 from bayeswork.engine.continuous.quantiles import quantile
 from bayeswork.engine.continuous.tables import chances
-from bayeswork.engine.continuous.terms import ZERO, Term
+from bayeswork.engine.continuous.terms import ZERO
 from bayeswork.engine.continuous.validation import validate
 from bayeswork.engine.story.engine import StoryEngine
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Evidence, Expr, place_of
-from bayeswork.model.numbers import Exact, Number, Real, ratio
+from bayeswork.model.numbers import Number, ratio
 from bayeswork.model.problem import Problem
 from bayeswork.model.spelling import spell
 
@@ -69,19 +69,21 @@ class ContinuousEngine:
         return Split(weights, ratio(1, quotient(belief.evidence)), tail)
 
     def mean(self, subject: Expr, evidence: Evidence) -> Number | None:
-        marginal = self.marginal(subject, evidence)
-        if marginal is None:
-            return None
-        return _moment(marginal.belief, marginal.term, "mean", subject)
+        return self._moment(moments.mean, subject, evidence)
 
     def variance(self, subject: Expr, evidence: Evidence) -> Number | None:
+        return self._moment(moments.variance, subject, evidence)
+
+    def _moment(
+        self, moment: Callable[[Belief], Number], subject: Expr, evidence: Evidence
+    ) -> Number | None:
         marginal = self.marginal(subject, evidence)
-        if marginal is None:
-            return None
-        mean = _moment(marginal.belief, marginal.term, "variance", subject)
-        centre = _short_fraction(mean)
-        squares = _moment(marginal.belief, (marginal.term - centre) ** 2, "variance", subject)
-        return squares - (mean - centre) * (mean - centre)
+        try:
+            return None if marginal is None else moment(marginal.belief)
+        except DivergenceError:
+            cause = f"the {moment.__name__} of {spell(subject)} is infinite or undefined"
+            mend = "ask for its median or an interval"
+            raise BayesworkError("model", cause, place_of(subject), mend) from None
 
     def quantile(self, subject: Expr, level: Number, evidence: Evidence) -> Number | None:
         marginal = self.marginal(subject, evidence)
@@ -101,18 +103,3 @@ class ContinuousEngine:
             cause = "this value has a probability of its own, and so no density"
             raise BayesworkError("model", cause, mend="ask for it with P in place of f")
         return belief.mean(event, *smooth)
-
-
-def _moment(belief: Belief, term: Term, name: str, subject: Expr) -> Number:
-    try:
-        return belief.mean(term)
-    except DivergenceError:
-        cause = f"the {name} of {spell(subject)} is infinite or undefined"
-        mend = "ask for its median or an interval"
-        raise BayesworkError("model", cause, place_of(subject), mend) from None
-
-
-def _short_fraction(number: Number) -> Exact:
-    if not isinstance(number, Real):
-        return number
-    return Fraction(f"{number.value:.16e}") if number else 0

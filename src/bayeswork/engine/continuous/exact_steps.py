@@ -103,10 +103,11 @@ def _by_complement(case: Case, k: Unknown) -> list[Case] | None:
     ]
 
 
-def distributed(case: Case) -> list[Case] | None:
-    """The case as a sum of cases, if its factor holds a sum."""
+def distributed(case: Case, fewest: int = 1) -> list[Case] | None:
+    """The case as a sum of cases, if its factor holds a sum in at least so many unknowns."""
     for base, exponent in factors(case.factor):
-        if isinstance(base, Sum) and base.unknowns and exponent in (1, 2) and not base.is_steep:
+        is_plain_sum = isinstance(base, Sum) and not base.is_steep
+        if is_plain_sum and len(base.unknowns) >= fewest and exponent in (1, 2):
             rest = replace(case, factor=case.factor / base)
             return [rest.times(case_of(factor=part * times)) for part, times in summands(base)]
     return None

@@ -42,7 +42,7 @@ def power(base: Term, exponent: Operand) -> Term:
     if isinstance(base, Rational) and base.value > 0 and is_workable(base.value, times):
         root = operations.power(base.value, times)
         return product([(base, times)]) if isinstance(root, Real) else as_term(root)
-    parts = factors(base)
+    parts = [(part if k % 2 else absolute(part), k) for part, k in factors(base)]
     if parts != [(base, 1)] and all(is_nonnegative(part) for part, _ in parts):
         return multiplied(power(part, inner * times) for part, inner in parts)
     return product([(base, times)])
@@ -91,7 +91,11 @@ def complement(chance: Term) -> Term:
 def absolute(term: Term) -> Term:
     if isinstance(term, Rational):
         return as_term(magnitude(term.value))
-    return term * sign(term) if sign(term) else Call((term,), "abs")
+    if sign(term):
+        return term * sign(term)
+    if factors(term) != [(term, 1)]:
+        return product((absolute(base), exponent) for base, exponent in factors(term))
+    return Call((term,), "abs")
 
 
 def greatest(*terms: Term) -> Term:

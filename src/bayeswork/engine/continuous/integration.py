@@ -22,8 +22,9 @@ from bayeswork.engine.continuous.nesting import (
     summed_locally,
     too_many_cases,
 )
-from bayeswork.engine.continuous.quadrature import evaluated
+from bayeswork.engine.continuous.quadrature import ImpreciseError, evaluated
 from bayeswork.engine.continuous.terms import Call, Term, Unknown, added, as_term
+from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Number
 
@@ -132,15 +133,18 @@ class Integrator:
         listed = [x for x in in_turn if is_listed(x)]
         if listed:
             return _each_value(case, listed[-1])
+        is_tangled = len(graph) > limits.NESTED_UNKNOWNS and is_too_tangled(graph)
+        if (
+            is_tangled
+            and not case.parameters
+            and (parts := distributed(case, limits.NESTED_UNKNOWNS))
+        ):
+            return parts
         if (parts := pieces(case) or untangled(case)) is not None:
             return parts
         if self._closed_forms and (found := sheared(case)) is not None:
             return [found]
-        if (
-            len(graph) > 3
-            and is_too_tangled(graph)
-            and (found := self._by_formula(case, in_turn)) is not None
-        ):
+        if is_tangled and (found := self._by_formula(case, in_turn)) is not None:
             return [found]
         if exactly and (counts := [x for x in in_turn if x.count <= most]):
             return _each_value(case, counts[0])
@@ -168,11 +172,16 @@ class Integrator:
     def _numerically(self, case: Case) -> Case:
         """By quadrature, and once more about the peak if large terms cancelled in the logarithm."""
         first = nested(case, self._closed_forms)
-        found = _worked_out(first)
-        if relative_error(number_of(found.factor)) < _TEN_DIGITS or depth(first.factor) > 2:
-            return found
-        parts = [nested(part, self._closed_forms) for part in around_peak(case, first.factor)]
+        try:
+            found = _worked_out(first)
+        except ImpreciseError:
+            found = None
+        is_good = found and relative_error(number_of(found.factor)) < _TEN_DIGITS
+        around = [] if is_good or depth(first.factor) > 2 else around_peak(case, first.factor)
+        parts = [nested(part, self._closed_forms) for part in around]
         if not parts:
+            if found is None:
+                raise ImpreciseError
             return found
         unit = parts[0].log
         return _worked_out(Case(unit, added(replace(p, log=p.log - unit).integrand for p in parts)))

@@ -2,11 +2,15 @@
 
 import math
 from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from bayeswork.engine.continuous.cases import NOTHING, Case
+from bayeswork.engine.continuous.constants import NotElementaryError, value
 from bayeswork.engine.continuous.functions import (
     at,
+    substituted,
 )
 from bayeswork.engine.continuous.spans import COMPARISONS, EVENTS, sign, span
 from bayeswork.engine.continuous.terms import (
@@ -23,12 +27,16 @@ from bayeswork.engine.continuous.terms import (
     as_term,
     bottom_up,
     by_age,
+    by_rank,
     factors,
     is_call,
     one_of,
     summands,
 )
+from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Exact, Real, ratio
+
+_TRIALS = (Fraction(5_903, 10_007), Fraction(1, 10_009), Fraction(10_036, 10_037))
 
 
 def _is_smooth(term: Term) -> bool:
@@ -38,6 +46,36 @@ def _is_smooth(term: Term) -> bool:
         or (isinstance(part, Unknown) and part.is_discrete)
         for part in bottom_up([term], lambda part: part.unknowns)
     )
+
+
+@lru_cache(maxsize=1024)
+def _is_identity(term: Term, roughly: bool) -> bool:
+    """Whether a smooth term is 0 everywhere, as (x + 1)² − x² − 2x − 1 is, by some trials.
+
+    Only `roughly` does a value that cannot be told from 0 count as 0.
+    """
+    if not isinstance(term, Sum) or not _is_smooth(term):
+        return False
+    if all(isinstance(part, Unknown) for part in term.args):
+        return False
+    unknowns = sorted(term.unknowns, key=by_rank)
+    for share in _TRIALS:
+        point = {x: as_term(_inside(x, share ** (k + 1))) for k, x in enumerate(unknowns)}
+        try:
+            found = value(substituted([term], dict(point.items()))[0])
+        except (NotElementaryError, BayesworkError):
+            return False
+        if found or (isinstance(found, Real) and not roughly):
+            return False
+    return True
+
+
+def _inside(x: Unknown, share: Fraction) -> Exact:
+    """A value of x, which rises with a share between 0 and 1."""
+    low, high = x.low, x.high
+    if isinstance(low, float):
+        return (1 / (1 - share) if isinstance(high, float) else high) - 1 / share
+    return low + (share / (1 - share) if isinstance(high, float) else (high - low) * share)
 
 
 def can_vanish(term: Term) -> bool:
@@ -93,6 +131,8 @@ def _cut(so_far: Unknown, x: Unknown, test: Term) -> Unknown | Literal[False] | 
     if not (isinstance(test, Call) and test.name in COMPARISONS):
         return False
     (term,) = test.args
+    if _is_identity(term, roughly=test.name in ("zero", "nonzero")):
+        return so_far if test.name in ("zero", "nonnegative") else None
     if _is_smooth(term) and (test.name in ("zero", "nonzero") or sign(term)):
         holds = test.name == "nonzero" or (test.name != "zero" and sign(term) > 0)
         return so_far if holds else None

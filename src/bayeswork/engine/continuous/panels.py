@@ -12,11 +12,13 @@ from bayeswork.engine.continuous.special import Array, Mask
 
 ORDER = 32
 # How far in t a finite end is followed where the weight has not died away at `REACH`.
-_FARTHEST = 16.0
+FARTHEST = 16.0
 # A node is of no account if its logarithm is this far below that of the error allowed.
 _MARGIN = 5.0
 _ROUGHEST = 0.01
 _SHARP = 20.0
+# The nodes by which a tail is judged, from a panel's start; `~` counts them from its end.
+_FIRST = np.array([0, 6, 10])
 
 
 def _lobatto() -> tuple[Array, Array]:
@@ -87,7 +89,7 @@ class Round:
         self.heights = self._weighed(values.share)
         self.size, self.sum = _integrals(self._sizes), _integrals(self.heights)
         self.inherited, self.spill = (_integrals(self._weighed(f)) for f in values.fields[2:])
-        self.inherited += blur * self.size * (blur < _ROUGHEST) / 4
+        self.inherited += blur * self.size / 4
         probes = np.abs(np.einsum("kn,pn->kp", _PROBES, self.heights))
         earlier, self.roughness = probes[:4].max(axis=0), probes[4:].max(axis=0)
         self.decay = np.fmin(1, 3 * self.roughness / earlier)
@@ -137,13 +139,25 @@ class Round:
         beside[:, :-1] |= void[:, 1:]
         return np.asarray((self._sizes * beside).sum(axis=1) / self.panels.half)
 
-    def at_limits(self, low: Array, high: Array) -> Array:
-        """The weight at nodes past which the stretches from `low` to `high` are not followed."""
-        first = self.panels.start == -np.where(np.isfinite(low), _FARTHEST, REACH)
-        last = self.panels.stop == np.where(np.isfinite(high), _FARTHEST, REACH)
-        return np.asarray(
-            (first * self._sizes[:, 0] + last * self._sizes[:, -1]) / self.panels.half
-        )
+    def past_limits(self, low: Array, high: Array) -> Array:
+        """What lies past the last nodes of the stretches from `low` to `high`.
+
+        A tail that falls as a power is summed, and has an error. Of any other there is only the
+        weight at the last node. These are the three rows.
+        """
+        found, half = np.zeros((3, len(low))), self.panels.half
+        for t, end, nodes in ((-self.panels.start, low, _FIRST), (self.panels.stop, high, ~_FIRST)):
+            rows = np.flatnonzero(t == np.where(np.isfinite(end), FARTHEST, REACH))
+            rows = rows[self._sizes[rows, nodes[0]] > EPSILON]
+            if len(rows):
+                last = self.heights[rows, nodes[0]] / half[rows]
+                reach, doubt = _power_tail(
+                    self.panels[rows].t[:, nodes], self._logs[rows][:, nodes]
+                )
+                is_power = doubt < _ROUGHEST
+                summed = [last * reach, np.abs(last) * reach * doubt, 0 * last]
+                found[:, rows] += np.where(is_power, summed, np.outer([0, 0, 1], np.abs(last)))
+        return found
 
     def extensions(self, live: Mask, low: Array, high: Array) -> Panels:
         """Panels nearer still to the finite ends at which the weight has not died away."""
@@ -152,7 +166,7 @@ class Round:
             segment[live[:, 0] & np.isfinite(low)],
             segment[live[:, -1] & np.isfinite(high)],
         )
-        return joined(across(below, -_FARTHEST, -REACH), across(above, REACH, _FARTHEST))
+        return joined(across(below, -FARTHEST, -REACH), across(above, REACH, FARTHEST))
 
     def refined(self, live: Mask, chosen: Mask) -> Panels:
         """The stretch of each chosen panel that matters, in halves unless it is much narrower."""
@@ -166,6 +180,18 @@ class Round:
             Panels(panels.segment, start, np.where(is_wide, middle, stop)),
             Panels(panels.segment, middle, stop)[is_wide],
         )
+
+
+def _power_tail(t: Array, logs: Array) -> tuple[Array, Array]:
+    """The area past the first of three nodes over the height there, and its relative error.
+
+    A power of x is an exponential in s, and the error comes from how far its rate drifts.
+    """
+    s, heights = np.abs(np.sinh(t)), logs - np.log(np.cosh(t))
+    rate, earlier = (-np.diff(heights) / np.diff(s)).T
+    drift = (np.abs(rate - earlier) + 1e-13) / (s[:, 0] - s[:, 2])
+    doubt = np.where(rate > 0, 8 * drift / rate**2, np.inf)
+    return 1 / (rate * np.cosh(t[:, 0])), doubt
 
 
 def across(segments: Places, start: float, stop: float) -> Panels:

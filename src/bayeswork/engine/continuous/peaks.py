@@ -1,16 +1,20 @@
 """Where a density is highest: its mode, and the region of highest density."""
 
+import math
+from contextlib import suppress
+
 import numpy as np
 from numpy.polynomial import Chebyshev, chebyshev
 
 from bayeswork.engine.continuous.arrays import to_float
-from bayeswork.engine.continuous.constants import rounded
-from bayeswork.engine.continuous.curves import Curve, first_past, simple_numbers
+from bayeswork.engine.continuous.constants import NotElementaryError, rounded, value
+from bayeswork.engine.continuous.curves import Curve, beyond_floats, first_past, simple_numbers
 from bayeswork.engine.continuous.edges import layout
-from bayeswork.engine.continuous.functions import at, log
-from bayeswork.engine.continuous.solving import slope
+from bayeswork.engine.continuous.functions import above, at, log
+from bayeswork.engine.continuous.scaled import EPSILON
+from bayeswork.engine.continuous.solving import roots, slope
 from bayeswork.engine.continuous.special import Array
-from bayeswork.engine.continuous.terms import ZERO, Integral
+from bayeswork.engine.continuous.terms import ONE, ZERO, Integral, Term, as_term
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Number, Real, decimal_text
 
@@ -18,11 +22,15 @@ _LEVEL = 1e-9
 _FIT_POINTS = chebyshev.chebpts1(21)
 _FIT_DEGREE = 10
 _NARROWEST = 1e-290
-_CLOSING_IN = np.geomspace(1, _NARROWEST, 30)
+_NEARLY_LEVEL = 0.999
+_WORST_ERROR = 1e-6
 _WIDTHS = np.array([1, 0.9, 0.6, 0.4, 0.2, 0.1, 0.04])
 
 
 def mode(curve: Curve, name: str) -> Number:
+    if (summit := _only_summit(curve)) is not None:
+        return summit
+    _check_traced(curve)
     heights, areas = curve.node_heights, curve.area_to(curve.nodes)
     is_top = heights >= heights.max() * (1 - _LEVEL)
     if np.diff(areas)[is_top[1:] & is_top[:-1]].sum() > 1e-3:
@@ -33,11 +41,11 @@ def mode(curve: Curve, name: str) -> Number:
         for node in _local_maxima(heights)
         if heights[node] > heights.max() / 2 or curve.is_pole(node)
     ]
-    peaks = [_peak(curve, node) for node in tops]
+    peaks = [_peak(curve, node) for node in _distinct(tops, heights)]
     highest = max(height for _, height in peaks)
-    best, *others = [value for value, height in peaks if height >= highest * (1 - _LEVEL)]
+    best, *others = [place for place, height in peaks if height >= highest * (1 - _LEVEL)]
     if tied := [other for other in others if other != best]:
-        both = " and ".join(decimal_text(value, 6) for value in (best, tied[0]))
+        both = " and ".join(decimal_text(place, 6) for place in (best, tied[0]))
         cause = f"the density of {name} is equally high at {both}, so it has no one mode"
         raise BayesworkError(
             "model", cause, mend="pick one side with a condition, or ask for credible(...)"
@@ -47,6 +55,43 @@ def mode(curve: Curve, name: str) -> Number:
         if room and best.error > 1e-4 * room:
             raise _too_narrow()
     return best
+
+
+def _rate(curve: Curve) -> Term | None:
+    """The slope of the density's logarithm, if it has a formula."""
+    return slope(log(layout(Integral((curve.term,), curve.x), 1).body), curve.x)
+
+
+def _only_summit(curve: Curve) -> Number | None:
+    """By a formula, where a smooth density rises to one peak and falls from it."""
+    x, last, rate = curve.x, len(curve.nodes) - 1, _rate(curve)
+    plan = layout(Integral((curve.term,), x), 1)
+    if rate is None or plan.unsolved or (bend := slope(rate, x)) is None:
+        return None
+    with suppress(NotElementaryError, BayesworkError):
+        low, high = as_term(curve.end_at(0)), as_term(curve.end_at(last))
+        turns = [root.at for root in roots(rate, x) or () if root.exists is ONE]
+        inside = [p for p in (*turns, *plan.cuts) if above(p, low) is ONE is above(high, p)]
+        if len(inside) == 1 and inside[0] in turns and value(at(bend, x, inside[0])) < 0:
+            return value(inside[0]) if curve.stretch_of(0) == (0, last) else None
+    return None
+
+
+def _check_traced(curve: Curve) -> None:
+    if not curve.error < _WORST_ERROR:
+        raise beyond_floats()
+
+
+def _distinct(tops: list[int], heights: Array) -> list[int]:
+    """The highest of each run of nodes that only rounding sets apart."""
+    kept = tops[:1]
+    for top in tops[1:]:
+        pair = (kept[-1], top)
+        if heights[kept[-1] : top].min() < heights[list(pair)].min() * (1 - _LEVEL):
+            kept.append(top)
+        else:
+            kept[-1] = max(pair, key=heights.__getitem__)
+    return kept
 
 
 def _local_maxima(heights: Array) -> list[int]:
@@ -59,11 +104,15 @@ def _peak(curve: Curve, node: int) -> tuple[Number, float]:
     heights, low, high = curve.node_heights, *curve.stretch_of(node)
     for end in (low, high):
         on_the_way = heights[min(end, node) : max(end, node) + 1]
-        if on_the_way.min() >= heights[node] * (1 - _LEVEL / 1000):
+        if on_the_way.min() >= heights[node] * (1 - max(_LEVEL / 1000, 4 * curve.error)):
             _check_rise_to_end(curve, end)
             return curve.end_at(end), np.inf if curve.is_pole(end) else heights[end]
     x = curve.x_at(curve.nodes)
-    reach = np.abs(x[max(node - 2, low) : min(node + 3, high + 1)] - x[node]).max()
+    # Nodes crowd at a cut, so those that are level with the top do not count as neighbours.
+    lower = np.flatnonzero(heights < heights[node] * _NEARLY_LEVEL)
+    before, after = lower[lower < node].max(initial=low), lower[lower > node].min(initial=high)
+    first, last = max(min(before, node - 2), low), min(max(after, node + 2), high)
+    reach = max(x[node] - x[first], x[last] - x[node])
     # A wide fit misses the density's shape and a narrow one meets its rounding, so all are tried.
     centres = [x[node]]
     for width in reach * _WIDTHS:
@@ -78,10 +127,8 @@ def _peak(curve: Curve, node: int) -> tuple[Number, float]:
 
 def _check_rise_to_end(curve: Curve, node: int) -> None:
     """A peak of next to no area can hide between the last node and the end."""
-    end, last = to_float(curve.end_at(node)), curve.x_at(curve.nodes[node : node + 1])[0]
-    points = end + (last - end) * _CLOSING_IN
-    heights = curve.heights(points[np.abs(points - end) > _NARROWEST])
-    if len(heights) and heights[-1] < heights.max() / 2:
+    logs = curve.logs_towards(node)
+    if len(logs) and logs[-1] < logs.max() - math.log(2):
         raise _too_narrow()
 
 
@@ -100,12 +147,12 @@ def _summit(curve: Curve, low: float, high: float) -> float:
     return float(first_past(lambda x: rate(x) < 0, np.array([low]), np.array([high]))[1][0])
 
 
-def _exactly(curve: Curve, value: float, error: float) -> Number:
-    rate = slope(log(layout(Integral((curve.term,), curve.x), 1).body), curve.x)
-    for candidate in simple_numbers(value, error) if rate else ():
+def _exactly(curve: Curve, summit: float, error: float) -> Number:
+    rate = _rate(curve)
+    for candidate in simple_numbers(summit, error) if rate else ():
         if rate and at(rate, curve.x, candidate) is ZERO:
             return candidate
-    return rounded(value, error)
+    return rounded(summit, error)
 
 
 def region(curve: Curve, mass: float, name: str) -> list[tuple[Number, Number]]:
@@ -114,6 +161,7 @@ def region(curve: Curve, mass: float, name: str) -> list[tuple[Number, Number]]:
         return [(mode(curve, name),) * 2]
     if mass == 1:
         return curve.between(curve.nodes[:1], curve.nodes[-1:], np.zeros((2, 1)))
+    _check_traced(curve)
     places, heights = _with_summits(curve)
 
     def stretches(level: float) -> tuple[Array, Array]:
@@ -132,14 +180,15 @@ def region(curve: Curve, mass: float, name: str) -> list[tuple[Number, Number]]:
         return float((curve.area_to(stops) - curve.area_to(starts)).sum())
 
     low, high = np.log([heights[heights > 0].min() / 2, heights.max() * 2])
-    while high - low > 1e-13 * max(1, abs(low)):
+    precision = 8 * EPSILON * max(10, abs(low), abs(high))
+    while high - low > precision:
         middle = (low + high) / 2
         low, high = (middle, high) if held(np.exp(middle)) >= mass else (low, middle)
     level = float(np.exp(low))
     if held(level) - mass > 1e-6 * min(mass, 1 - mass) + 100 * curve.error:
         cause = f"the density of {name} is flat, so no one region is the highest"
         raise BayesworkError("model", cause, mend="ask for interval(...) in its place")
-    doubt = 10 * curve.error / (1 - mass)
+    doubt = 10 * curve.error / (1 - mass) + 2 * precision
     ends, moved = (np.concatenate(stretches(level * share)) for share in (1, 1 - doubt))
     errors = np.abs(curve.x_at(moved) - curve.x_at(ends)) if len(moved) == len(ends) else 0 * ends
     return curve.between(*stretches(level), errors.reshape(2, -1) + curve.error / level)

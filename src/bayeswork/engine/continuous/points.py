@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bayeswork.engine.continuous import functions as fn
 from bayeswork.engine.continuous.cases import Case, is_stepped
 from bayeswork.engine.continuous.kinks import first_kink, sides
-from bayeswork.engine.continuous.quadrature import searched_zeros
+from bayeswork.engine.continuous.searching import all_roots
 from bayeswork.engine.continuous.solving import Root, line, roots, slope
 from bayeswork.engine.continuous.terms import (
     ZERO,
@@ -114,7 +114,7 @@ def _easiest(term: Term, unknowns: frozenset[Unknown]) -> tuple[Unknown, list[Ro
         if found is not None and rate is not None:
             return x, found, rate
     if len(term.unknowns) == len(candidates) == 1 and rate is not None:
-        return x, [Root(as_term(zero)) for zero in searched_zeros(term, x)], rate
+        return x, all_roots(term, x), rate
     raise UnsolvedError
 
 

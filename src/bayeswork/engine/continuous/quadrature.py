@@ -6,20 +6,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayeswork.engine.continuous.arrays import BATCH, Places, Scope, to_float
-from bayeswork.engine.continuous.constants import from_logarithm, rounded
+from bayeswork.engine.continuous.constants import from_logarithm
 from bayeswork.engine.continuous.edges import depth, layout
 from bayeswork.engine.continuous.panels import ORDER, Panels, Round, across, joined
 from bayeswork.engine.continuous.scaled import EPSILON, Scaled, scaled_sum
-from bayeswork.engine.continuous.segments import REACH, Segments, scope_at, segments_of, zeros
+from bayeswork.engine.continuous.segments import (
+    REACH,
+    Segments,
+    kept_ends,
+    scope_at,
+    segments_of,
+)
 from bayeswork.engine.continuous.special import Array, Mask
-from bayeswork.engine.continuous.terms import Integral, Term, Unknown
+from bayeswork.engine.continuous.terms import Integral, Term
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Number, Real
+from bayeswork.model.numbers import Number
 
 _TOLERANCES = {1: 1e-13, 2: 1e-12, 3: 3e-11}
 # The rule is exact to twice its series' degree, over which the series' fall would repeat 4 times.
-_GAINS = {1: 2, 2: 2, 3: 3}
+# A slower fall can hide beneath it, so it is trusted to repeat only as often as speed demands.
+_GAINS = {1: 0.5, 2: 1, 3: 2.5}
 _FOR_DRAWING = 1e-5
 _CAUTION = 4
 _LOG_FAR = 40
@@ -46,15 +53,23 @@ class DivergenceError(BayesworkError):
         super().__init__("limit", cause, mend='cut its unknowns to a range with "within"')
 
 
+class ImpreciseError(BayesworkError):
+    def __init__(self) -> None:
+        cause = "an integral that this needs cannot be worked out to enough digits"
+        mend = "shift or rescale the data so that their spread is not tiny beside their size"
+        super().__init__("limit", cause, mend=mend)
+
+
 @dataclass(frozen=True, slots=True)
 class Settled:
-    """The panels of a round that are final, with their errors and spills."""
+    """The panels of a round that are final, with their errors, spills and tails."""
 
     segments: Segments
     round: Round
     chosen: Mask
     error: Array
     spill: Array
+    tail: Array
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +100,12 @@ class Quadrature:
         self._nesting = min(max(depth(term), 1), limits.NESTED_UNKNOWNS)
         self._tolerance = _FOR_DRAWING if roughly else _TOLERANCES[self._nesting]
 
+    def scope(self, given: Mapping[Term, Array]) -> Scope:
+        return Scope({x: each.reshape(-1, 1) for x, each in given.items()}, self._integrated)
+
     def at(self, given: Mapping[Term, Array]) -> Scaled:
         """The term's value, with its parameters at these points."""
-        scope = Scope({x: each.reshape(-1, 1) for x, each in given.items()}, self._integrated)
+        scope = self.scope(given)
         with np.errstate(all="ignore"):
             found = scope.scaled(self._term)
         return Scaled(*(np.broadcast_to(field, scope.shape).ravel() for field in found.fields))
@@ -96,8 +114,7 @@ class Quadrature:
         """The panels of an integral, fine enough to give its integrand between the nodes too."""
         assert isinstance(self._term, Integral)
         with np.errstate(all="ignore"):
-            outer = Scope({}, self._integrated)
-            return list(self._rounds(self._term, outer, gain=0))
+            return list(self._rounds(self._term, self.scope({}), gain=0))
 
     def bulk(self) -> tuple[float, float]:
         """Ends between which all of an integral's weight was found."""
@@ -119,7 +136,8 @@ class Quadrature:
             round, chosen = settled.round, settled.chosen
             owners.append(settled.segments.owner[chosen])
             logs.append(round.log[chosen])
-            sums = [round.size, round.sum, settled.error, settled.spill, round.is_void]
+            size, share = round.size + np.abs(settled.tail), round.sum + settled.tail
+            sums = [size, share, settled.error, settled.spill, round.is_void]
             columns.append(np.array(sums, dtype=float)[:, chosen])
         owner, log = np.concatenate(owners), np.concatenate(logs)
         *fields, voids = np.concatenate(columns, axis=1)
@@ -129,7 +147,7 @@ class Quadrature:
         log = np.where(is_void, np.nan, top + np.log(size))
         return Scaled(log, share / unit, error / unit, spill / unit)
 
-    def _rounds(self, integral: Integral, outer: Scope, gain: int) -> Iterator[Settled]:
+    def _rounds(self, integral: Integral, outer: Scope, gain: float) -> Iterator[Settled]:
         x, plan = integral.over, layout(integral, self._nesting)
         segments = segments_of(x, plan, outer)
         panels = across(np.arange(len(segments.owner)), -REACH, REACH)
@@ -148,10 +166,10 @@ class Quadrature:
             )
             chosen, live = round.judged(wholes[under.owner], slack, error, self._tolerance)
             chosen |= count == _MOST_ROUNDS or len(panels) > most
-            spill = round.spill + round.beside_voids() + round.at_limits(under.low, under.high)
-            yield Settled(
-                under, round, chosen, (_CAUTION if gain else 1) * error + round.inherited, spill
-            )
+            tail, doubt, lost = round.past_limits(under.low, under.high)
+            error = (_CAUTION if gain else 1) * error + round.inherited + doubt
+            spill = round.spill + round.beside_voids() + lost
+            yield Settled(under, round, chosen, error, spill, tail)
             done = _added_to(done, under.owner[chosen], round.log[chosen], round.size[chosen])
             panels = round.refined(live, ~chosen)
             if not count:
@@ -176,7 +194,7 @@ class Quadrature:
             # So far out, a weight of 0 is a power that overflowed.
             is_lost = (log[rows] == -np.inf) & (np.abs(points.log_rate) > _LOG_FAR)
             log[rows] += np.where(is_lost, np.nan, points.log_rate)
-            blur[rows] += points.blur
+            blur[rows] += points.blur(kept_ends(plan, outer, owner))
         return Round(panels, Scaled(log, share, error, spill), blur)
 
     def _batches(self, rows: int, width: int, size: int, is_nested: bool) -> list[slice]:
@@ -257,18 +275,6 @@ def evaluated(term: Term) -> Number:
     if not (log < np.inf and spill < _WORST_ERROR):
         raise DivergenceError
     if not error < _WORST_ERROR:
-        cause = "an integral that this needs cannot be worked out to enough digits"
-        mend = "shift or rescale the data so that their spread is not tiny beside their size"
-        raise BayesworkError("limit", cause, mend=mend)
+        raise ImpreciseError
     least = _LEAST_NESTED_ERROR if depth(term) > 1 else _LEAST_ERROR
     return from_logarithm(log, share, error + spill + least + EPSILON * abs(log))
-
-
-def searched_zeros(term: Term, x: Unknown) -> list[Real]:
-    """Where a smooth term in one unknown changes sign."""
-    whole = Segments(
-        np.zeros(1, np.intp), np.array([to_float(x.low)]), np.array([to_float(x.high)])
-    )
-    with np.errstate(all="ignore"):
-        found = zeros(term, x, Scope({}, Quadrature(term)._integrated), whole)
-    return [rounded(zero, _LEAST_ERROR * max(abs(zero), 1)) for zero in np.unique(found)]

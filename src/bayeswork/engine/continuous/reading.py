@@ -12,6 +12,7 @@ from bayeswork.engine.continuous.discrete import DiscretePart
 from bayeswork.engine.continuous.families import log_choose
 from bayeswork.engine.continuous.plates import Columns
 from bayeswork.engine.continuous.solving import line
+from bayeswork.engine.continuous.spans import span
 from bayeswork.engine.continuous.terms import (
     ENDLESS,
     HALF,
@@ -51,6 +52,7 @@ from bayeswork.model.spelling import spell
 
 MARGIN = as_term(Fraction(1, 10**12))
 _MOST_CORNERS = 64
+_MOST_STAIRS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +96,8 @@ class FloorError(BayesworkError):
     """A floor is an unknown of its own, which a stand-in for many values cannot have."""
 
     def __init__(self, expr: Apply) -> None:
-        cause = f"{spell(expr)} cannot be integrated inside the formula of a density"
-        super().__init__("unsupported", cause, expr.place, 'write its steps out with "if"')
+        cause = f"{spell(expr)} has more than {_MOST_STAIRS} steps inside the formula of a density"
+        super().__init__("unsupported", cause, expr.place, "give the density a shorter range")
 
 
 class Story(Protocol):
@@ -219,9 +221,10 @@ class Reader:
             _refuse_two_infinities(expr, terms)
         if name in ("floor", "mod"):
             inside = terms[0] if name == "floor" else terms[0] / terms[1]
-            if not is_whole(inside) and not inside.unknowns.isdisjoint(context.bound.values()):
-                raise FloorError(expr)
-            whole = self._story.floor(inside, context.columns)
+            if is_whole(inside) or inside.unknowns.isdisjoint(context.bound.values()):
+                whole = self._story.floor(inside, context.columns)
+            else:
+                whole = _staircase(inside, expr)
             return whole if name == "floor" else terms[0] - terms[1] * whole
         return _FUNCTIONS[name](*terms) if name in _FUNCTIONS else _OPERATIONS[name](terms)
 
@@ -236,6 +239,15 @@ class Reader:
             if context.guard is ZERO:
                 break
         return fn.both(*events) if expr.operator == "and" else fn.either(*events)
+
+
+def _staircase(term: Term, expr: Apply) -> Term:
+    """The floor of a term, as the number of steps that it has passed."""
+    low, high = span(term)
+    if not high - low <= _MOST_STAIRS:
+        raise FloorError(expr)
+    stairs = range(math.floor(low) + 1, math.ceil(high) + 1)
+    return added(fn.at_least(term, as_term(stair)) for stair in stairs) + math.floor(low)
 
 
 def _refuse_two_infinities(expr: Apply, terms: Sequence[Term]) -> None:

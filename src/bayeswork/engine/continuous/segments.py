@@ -4,19 +4,26 @@ With s = sinh t, a finite stretch is on a logit scale in s, a half-line on a log
 whole line on a scale that is logarithmic both ways. So t from -6.5 to 6.5 covers 288 powers of ten.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from bayeswork.engine.continuous.arrays import BATCH, Places, Scope, to_float
 from bayeswork.engine.continuous.edges import Layout, Pole
 from bayeswork.engine.continuous.scaled import EPSILON, as_plain
+from bayeswork.engine.continuous.solving import is_polynomial, powers, roots, slope
 from bayeswork.engine.continuous.special import Array
-from bayeswork.engine.continuous.terms import Call, Term, Unknown
+from bayeswork.engine.continuous.spikes import Spike
+from bayeswork.engine.continuous.terms import ONE, Call, Term, Unknown
 
 REACH = 6.5
 _SEARCHED = np.linspace(-REACH, REACH, 417)
 _HALVINGS = 56
+_HIGHEST_DEGREE = 8
+# A spike this many times narrower than its distance from the nearest end gets a cut.
+_NARROW = 100
 _FAR, _VAST = 300, 1e100
 
 
@@ -33,16 +40,19 @@ class Points:
     def x(self) -> Array:
         return self.anchor + self.offset
 
-    @property
-    def blur(self) -> Array:
+    def blur(self, kept: list[Array]) -> Array:
         """The share of each row's width by which rounding can move its points.
 
-        Next to an end it is taken as 0, for there the distance from the end is kept as well.
+        It is 0 next to an end that is among `kept`, from which the distance is kept as well.
         """
         offsets, anchors = self.offset[:, [0, -1]], self.anchor[:, [0, -1]]
         first, last = (anchors + offsets).T
-        is_inside = (np.abs(offsets) > np.abs(anchors) / 1e3).all(axis=1)
-        return np.where(is_inside, EPSILON * np.abs(first / (last - first)), 0)
+        is_kept = np.zeros(anchors.shape, bool)
+        for end in kept:
+            is_kept |= anchors == end
+        is_kept &= np.abs(offsets) <= np.abs(anchors) / 1e3
+        blur = np.fmin(EPSILON * np.abs(first / (last - first)), 1)
+        return np.where(is_kept.any(axis=1) | (first == 0), 0, blur)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,11 +111,22 @@ def _on_line(low: Array, _: Array, s: Array) -> tuple[Array, ...]:
 def scope_at(x: Unknown, plan: Layout, outer: Scope, owner: Places, points: Points) -> Scope:
     """The scope of some points, with p and 1 − p and their like each kept to full precision."""
     given: dict[Term, Array] = {x: points.x}
+    rows = outer.inside(owner, {})
+    for spike in plan.spikes:
+        for gap, rate in spike.gaps:
+            distance = points.anchor - as_plain(rows[spike.centre]) + points.offset
+            given[gap] = distance if rate is ONE else distance * as_plain(rows[rate])
     for pole in plan.poles:
-        given[pole.base], given[Call((pole.base,), "log")] = _near(
-            pole, outer.inside(owner, {}), points
-        )
+        given[pole.base], given[Call((pole.base,), "log")] = _near(pole, rows, points)
     return outer.inside(owner, given)
+
+
+def kept_ends(plan: Layout, outer: Scope, owner: Places) -> list[Array]:
+    """The places from which `scope_at` measures distances, in a row for each owner."""
+    rows = outer.inside(owner, {})
+    ends = [root for pole in plan.poles for root in pole.roots]
+    ends.extend(spike.centre for spike in plan.spikes if spike.gaps)
+    return [as_plain(rows[end]) for end in ends]
 
 
 def _near(pole: Pole, rows: Scope, points: Points) -> tuple[Array, Array]:
@@ -125,12 +146,23 @@ def segments_of(x: Unknown, plan: Layout, outer: Scope) -> Segments:
     low, high = (np.full(outer.size, to_float(end)) for end in (x.low, x.high))
     cuts = [outer.flat(cut) for cut in plan.cuts]
     found = _between(low, high, cuts)
-    for edge in plan.unsolved:
-        cuts.extend(zeros(edge, x, outer, found))
-    if plan.unsolved:
-        found = _between(low, high, cuts)
+    more = [zero for edge in plan.unsolved for zero in zeros(edge, x, outer, found)]
+    more.extend(_narrow(plan.spikes, outer, [low, high, *cuts]))
+    if more:
+        found = _between(low, high, [*cuts, *more])
     middles = found.points(np.zeros((len(found.owner), 1))).x
     return found[np.flatnonzero(outer.inside(found.owner, {x: middles}).flat(plan.tests))]
+
+
+def _narrow(spikes: Iterable[Spike], outer: Scope, ends: list[Array]) -> Iterator[Array]:
+    """The centre of each spike, where the nodes that crowd towards the ends would step over it."""
+    for spike in spikes:
+        centre = outer.flat(spike.centre)
+        room = np.fmin.reduce(np.abs(np.array(ends) - centre))
+        room = np.where(room < np.inf, room, np.fmax(np.abs(centre), 1))
+        is_narrow = (outer.flat(spike.width) * _NARROW < room) & (np.abs(centre) < np.inf)
+        if is_narrow.any():
+            yield np.where(is_narrow, centre, np.nan)
 
 
 def _between(low: Array, high: Array, cuts: list[Array]) -> Segments:
@@ -146,11 +178,37 @@ def _between(low: Array, high: Array, cuts: list[Array]) -> Segments:
 
 
 def zeros(edge: Term, x: Unknown, outer: Scope, segments: Segments) -> Array:
-    """Where a term changes sign: a column for each outer point, filled up with NaN."""
+    """Where a term changes sign: a column for each outer point, filled up with NaN.
+
+    Two zeros, however close, have a zero of the slope between them, so those are found first.
+    """
+    for rate in _slopes(edge, x)[::-1]:
+        if (solved := roots(rate, x)) is None:
+            turns = _crossings(rate, x, outer, segments)
+        else:
+            turns = np.array([outer.flat(root.at) for root in solved]).reshape(-1, outer.size)
+        cut = _between(segments.low, segments.high, list(turns[:, segments.owner]))
+        segments = Segments(segments.owner[cut.owner], cut.low, cut.high)
+    return _crossings(edge, x, outer, segments)
+
+
+@lru_cache(maxsize=512)
+def _slopes(term: Term, x: Unknown) -> list[Term]:
+    """Its derivatives, as far as the first whose zeros have a formula or a modest search."""
+    expanded, found = powers(term, x), [term]
+    most = min(max(expanded), _HIGHEST_DEGREE) if expanded and is_polynomial(expanded) else 1
+    while len(found) <= most and (rate := slope(found[-1], x)) and x in rate.unknowns:
+        found.append(rate)
+        if roots(rate, x) is not None:
+            break
+    return found[1:]
+
+
+def _crossings(edge: Term, x: Unknown, outer: Scope, segments: Segments) -> Array:
 
     def signs(among: Segments, t: Array) -> Array:
         scope = outer.inside(among.owner, {x: among.points(t).x})
-        return np.sign(scope.flat(edge)).reshape(t.shape)
+        return np.broadcast_to(np.sign(scope.scaled(edge).share), t.shape)
 
     count, crossings = len(segments.owner), []
     for rows in np.array_split(np.arange(count), 1 + count * len(_SEARCHED) // BATCH):

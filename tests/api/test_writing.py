@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from bayeswork import BayesworkError
@@ -13,6 +15,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], "größe\n".encode())
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
 def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
     path, link = tmp_path / "private", tmp_path / "link"
     path.touch(0o600)

@@ -180,6 +180,7 @@ def test_a_plain_solve_suits_an_ascii_pipe_and_imports_nothing_heavy():
     assert not imported & {"numpy", "scipy", "matplotlib", "rich", "pandas"}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_a_terminal_gets_colour_unless_it_declines(no_color, coloured):
     screen, line = os.openpty()

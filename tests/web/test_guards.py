@@ -2,6 +2,7 @@
 
 import re
 import socket
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
@@ -124,9 +125,9 @@ def test_a_problem_reads_the_folder_only_when_allowed(server):
 
 @pytest.fixture(scope="module")
 def links(folder):
-    try:
+    with suppress(OSError):
         (folder / "up").symlink_to(folder.parent)
-    except OSError:
+    if not (folder / "up").is_symlink():
         pytest.skip("this system makes no symbolic links")
     for name in ("private.csv", "private.bayes", "unmade.bayes"):
         (folder / f"link-to-{name}").symlink_to(folder.parent / name)

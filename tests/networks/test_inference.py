@@ -2,7 +2,8 @@
 
 import random
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
+from math import prod
 
 import numpy as np
 import pytest
@@ -153,14 +154,31 @@ def test_impossible_findings_far_from_the_target_are_noticed():
 def test_a_cutset_gives_the_same_answer_in_less_memory(monkeypatch, exact):
     network, findings = samples.grid(5, states=3), {"g4_4": "s1", "g3_4": "s0"}
     expected = NetworkSource(network, True).joint(["g2_2"], findings).posterior()
-    cutsets, choose = [], contraction._cutset
+    cutsets, choose = [], contraction.cutset_for
     monkeypatch.setattr(limits, "NETWORK_BYTES", 1_300 * (200 if exact else 8))
     monkeypatch.setattr(
-        contraction, "_cutset", lambda *given: cutsets.append(choose(*given)) or cutsets[-1]
+        contraction, "cutset_for", lambda *given: cutsets.append(choose(*given)) or cutsets[-1]
     )
     source = NetworkSource(network, exact)
     assert source.joint(["g2_2"], findings).posterior() == expected
     assert cutsets[0][0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_explanations_and_their_ties_are_the_same_a_slice_at_a_time(monkeypatch, seed):
+    chance, names = random.Random(seed), "abcdefg"
+    rows = [[chance.choice(["1 1", "1 3", "3 1"]) for _ in range(2**at)] for at in range(7)]
+    network = samples.network_of(
+        {n: ("x y", [*names[:at]], rows[at]) for at, n in enumerate(names)}
+    )
+    weights = {
+        case: prod(node.table[case[: at + 1]] for at, node in enumerate(network.nodes))
+        for case in product((0, 1), repeat=7)
+    }
+    best = [case for case, weight in weights.items() if weight == max(weights.values())]
+    monkeypatch.setattr(limits, "NETWORK_BYTES", 200 * 8)
+    found = NetworkSource(network, False).explanations({})
+    assert sorted(tuple("xy".index(each[name]) for name in names) for each in found) == best
 
 
 def test_a_grid_is_swept_from_one_side():

@@ -1,7 +1,7 @@
 """Running a plan, in any arithmetic, within the limits on memory and time."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
 from typing import NamedTuple
 
@@ -35,9 +35,9 @@ def run(
 ) -> Outcome:
     """The results of a plan. To watch for underflow, give a floor under each table's positives."""
     floors = floors or [1.0] * len(tables)
-    if 4 * plan.work * arithmetic.entry_bytes < limits.NETWORK_BYTES:
+    if 6 * plan.work * arithmetic.entry_bytes < limits.NETWORK_BYTES:
         return _run(plan, tables, arithmetic, floors)
-    cutset, smaller = _cutset(plan, arithmetic)
+    cutset, smaller = cutset_for(plan, arithmetic)
     return _run_sliced(smaller, cutset, tables, arithmetic, floors)
 
 
@@ -70,7 +70,7 @@ def _run(
     return Outcome([held[slot] for slot in plan.results], lossy)
 
 
-def _cutset(plan: Plan, arithmetic: Arithmetic) -> tuple[str, Plan]:
+def cutset_for(plan: Plan, arithmetic: Arithmetic) -> tuple[str, Plan]:
     """Axes to take one value at a time so that the plan fits in memory, and the plan for each."""
     cutset, smaller = "", plan
     most = limits.NETWORK_WORK // arithmetic.slowness
@@ -91,6 +91,15 @@ def _cutset(plan: Plan, arithmetic: Arithmetic) -> tuple[str, Plan]:
         cutset, smaller = cutset + axis, smaller.resized(axis, 1)
 
 
+def sliced(plan: Plan, tables: Sequence[Array], states: Mapping[str, int]) -> list[Array]:
+    """Views of a plan's tables, in which some axes have only one of their states."""
+    parts = {axis: slice(state, state + 1) for axis, state in states.items()}
+    return [
+        table[(*(parts.get(axis, slice(None)) for axis in scope), ...)]
+        for table, scope in zip(tables, plan.scopes, strict=True)
+    ]
+
+
 def _run_sliced(
     plan: Plan,
     cutset: str,
@@ -101,12 +110,12 @@ def _run_sliced(
     if not cutset:
         return _run(plan, tables, arithmetic, floors)
     axis = cutset[0]
-    places = [scope.find(axis) for scope in plan.scopes]
-    pairs = list(zip(tables, places, strict=True))
-    outcomes = []
-    for state in range(next(table.shape[at] for table, at in pairs if at >= 0)):
-        sliced = [table if at < 0 else table.take([state], at) for table, at in pairs]
-        outcomes.append(_run_sliced(plan, cutset[1:], sliced, arithmetic, floors))
+    pairs = zip(tables, plan.scopes, strict=True)
+    length = next(table.shape[scope.index(axis)] for table, scope in pairs if axis in scope)
+    outcomes = [
+        _run_sliced(plan, cutset[1:], sliced(plan, tables, {axis: state}), arithmetic, floors)
+        for state in range(length)
+    ]
     scopes, results = plan.slot_scopes, []
     by_result = zip(*(outcome.tables for outcome in outcomes), strict=True)
     for slot, parts in zip(plan.results, by_result, strict=True):

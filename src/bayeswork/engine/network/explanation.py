@@ -1,16 +1,15 @@
 """The most probable states of all the unobserved nodes together, by max-product in logarithms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
+from itertools import product
 
 import numpy as np
 
 from bayeswork.engine.network.arithmetics import Arithmetic, Array, aligned, summed_first
-from bayeswork.engine.network.contraction import run
+from bayeswork.engine.network.contraction import cutset_for, run, sliced
 from bayeswork.engine.network.factors import Factors, Findings
 from bayeswork.engine.network.plans import Plan, Step, plan_sum
-from bayeswork.model import limits
-from bayeswork.model.errors import BayesworkError
 
 # Logarithms this close, for their size, may be equal but for rounding.
 _TIE = 1e-12
@@ -29,19 +28,27 @@ def explanations(factors: Factors, findings: Findings) -> Iterator[dict[str, int
     """Each most probable completion of the findings. Impossible findings have none."""
     scopes, tables = factors.observed(factors.nodes, factors.tables, findings)
     forward = plan_sum(scopes, factors.sizes)
-    # Tracing the best states back needs every slot, so it cannot go a slice at a time.
-    plan = Plan(scopes, forward.steps, range(len(forward.slot_scopes)), factors.sizes)
-    if (needed := plan.memory * _MAX_PRODUCT.entry_bytes) > limits.NETWORK_BYTES:
-        cause = (
-            f"the most probable explanation needs {needed / 1e9:,.1f} GB, "
-            f"and the limit is {limits.NETWORK_BYTES / 1e9} GB"
-        )
-        raise BayesworkError("limit", cause, mend="observe more, or name a few variables in mode")
+    # Tracing the best states back needs every slot.
+    whole = Plan(scopes, forward.steps, range(len(forward.slot_scopes)), factors.sizes)
+    cutset, plan = cutset_for(whole, _MAX_PRODUCT)
     with np.errstate(divide="ignore"):
-        slots = run(plan, [np.asarray(np.log(table)) for table in tables], _MAX_PRODUCT).tables
-    best = float(slots[forward.results[0]])
-    if best > -np.inf:
-        yield from _traced(plan.steps, slots, dict(findings), _TIE * (1 - best))
+        logs = [np.asarray(np.log(table)) for table in tables]
+
+    def slots_for(case: Mapping[str, int]) -> list[Array]:
+        return run(plan, sliced(plan, logs, case), _MAX_PRODUCT).tables
+
+    combinations = product(*(range(factors.lengths[axis]) for axis in cutset))
+    cases = [dict(zip(cutset, states, strict=True)) for states in combinations]
+    # With a single case, its slots are kept rather than worked out twice.
+    only = None if cutset else slots_for({})
+    bests = [float((only or slots_for(case))[forward.results[0]]) for case in cases]
+    if (best := max(bests)) == -np.inf:
+        return
+    tie = _TIE * (1 - best)
+    for case, own in zip(cases, bests, strict=True):
+        if own >= best - tie:
+            for states in _traced(plan.steps, only or slots_for(case), dict(findings), tie):
+                yield states | case
 
 
 def _traced(

@@ -1,6 +1,7 @@
 """Joint tables and marginals of a network, given findings."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate
@@ -13,7 +14,7 @@ from bayeswork.engine.network.contraction import run, run_safely
 from bayeswork.engine.network.factors import Factors, Findings
 from bayeswork.engine.network.flat import MOST_FLAT_WORK, FlatPlan
 from bayeswork.engine.network.integers import in_integers
-from bayeswork.engine.network.orders import Order, best_order
+from bayeswork.engine.network.orders import HOPELESS, Order, best_order
 from bayeswork.engine.network.plans import Plan, plan_beliefs, plan_sum, size_of
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.network import Network
@@ -84,12 +85,12 @@ class Inference:
         nodes = list(factors.nodes)
         scopes, tables = factors.observed(nodes, factors.tables, findings)
         order = "".join(axis for axis in self._order.axes if axis not in findings)
-        try:
-            plan = _plan_marginals(scopes, factors, hidden, order * (self._order.work < _WIDE))
-            return self._weights(plan, nodes, tables, findings)
-        except BayesworkError:
-            # One node's ancestry may be narrower than the whole. The last are refused soonest.
-            return [self.joint(axis, findings) for axis in reversed(hidden)][::-1]
+        if findings or self._order.work <= HOPELESS:
+            with suppress(BayesworkError):
+                plan = _plan_marginals(scopes, factors, hidden, order * (self._order.work < _WIDE))
+                return self._weights(plan, nodes, tables, findings)
+        # One node's ancestry may be narrower than the whole. The last are refused soonest.
+        return [self.joint(axis, findings) for axis in reversed(hidden)][::-1]
 
     def flat_marginals(self, findings: Findings) -> list[float] | None:
         """The posteriors of all the nodes end to end, or None if this quick way will not serve."""

@@ -16,6 +16,8 @@ HOPELESS = 10**13
 # One search by least fill costs about as much, for each axis, as this many multiplications.
 _SEARCH_COST = 100_000
 _MOST_SEARCHES = 24
+# The search that weighs each axis by its size, which is in vain where all are alike.
+_WEIGHED = 1
 # The search that takes the axes as they sort, which suits a grid or a process over time.
 _SWEEP = 2
 
@@ -47,6 +49,8 @@ def best_order(scopes: Iterable[str], sizes: Sizes, kept: str = "", runs: int = 
     for search in range(_MOST_SEARCHES):
         if runs * best.work < (search + 1) ** 2 * _SEARCH_COST * len(graph):
             break
+        if search == _WEIGHED and len({sizes[axis] for axis in graph}) == 1:
+            continue
         found = _by_least_fill(_copied(graph), sizes, kept, search, min(best.work, HOPELESS))
         best = min(best, found, key=lambda order: order.work)
         if best.work > HOPELESS and search >= _SWEEP:

@@ -54,13 +54,13 @@ class Plan:
 
     @property
     def memory(self) -> int:
-        """The most entries held at once, counting a whole product for the step in hand."""
+        """The most entries held at once, with room for a step's product or copies of its tables."""
         last_uses = self.last_uses
         entries = [size_of(scope, self.sizes) for scope in self.slot_scopes]
         held = most = sum(entries[: len(self.scopes)])
         for slot, step in enumerate(self.steps, len(self.scopes)):
             held += entries[slot]
-            most = max(most, held + step.size)
+            most = max(most, held + max(step.size, sum(entries[used] for used in step.slots)))
             held -= sum(entries[used] for used in step.slots if last_uses.get(used) is step)
         return most
 

@@ -140,7 +140,8 @@ class Draft:
     def _numbers(self, tables: Sequence[_Table], weights: bool) -> NDArray[np.float64]:
         """The probabilities of tables whose rows are equally long. Equal rows are parsed once."""
         places = defaultdict[str, int](count().__next__)
-        picks = list(map(places.__getitem__, chain.from_iterable([t.rows for t in tables])))
+        every_row = chain.from_iterable([table.rows for table in tables])
+        picks = np.fromiter(map(places.__getitem__, every_row), np.intp)
         rows = list(places)
         numbers = _parsed(rows, tables[0].shape[-1])
         if numbers is None or _may_be_extreme(rows):

@@ -51,7 +51,7 @@ def _at(polynomial: Polynomial, x: Exact) -> Exact:
     return total
 
 
-def _crossings(polynomial: Polynomial, first: Exact = 0, last: Exact = 1) -> list[Fraction]:
+def _crossings(polynomial: Polynomial, first: Exact = 0, last: Exact = 1, halvings: int = _HALVINGS) -> list[Fraction]:
     """Where the sign changes between two ends: exactly, if that is at a simple fraction."""
     if len(polynomial) < 2:
         return []
@@ -63,7 +63,7 @@ def _crossings(polynomial: Polynomial, first: Exact = 0, last: Exact = 1) -> lis
             continue
         if len(polynomial) == 2:
             return [-Fraction(polynomial[0], polynomial[1])]
-        for _ in range(_HALVINGS):
+        for _ in range(halvings):
             middle = (low + high) / 2
             low, high = (middle, high) if start * _at(polynomial, middle) > 0 else (low, middle)
         simple = high.limit_denominator(_SIMPLE_DENOMINATOR)
@@ -124,8 +124,22 @@ class Curve:
         return [(x, not _at(slope, x)) for x in _crossings(slope, first, last)]
 
 
+def common_factor(left: Polynomial, right: Polynomial) -> Polynomial:
+    while right:
+        left, right = right, divided(left, right)[1]
+    return left
+
+
+def roots(polynomial: Polynomial, first: Exact, last: Exact) -> list[tuple[Fraction, bool]]:
+    """Each distinct root strictly between two ends, and whether it is exact.
+
+    >>> roots((1, -4, 4), 0, 1)
+    [(Fraction(1, 2), True)]
+    """
+    simple = divided(polynomial, common_factor(polynomial, _slope(polynomial)))[0]
+    return [(x, not _at(simple, x)) for x in _crossings(simple, first, last, 2 * _HALVINGS)]
+
+
 def _lowest(top: Polynomial, bottom: Polynomial) -> Curve:
-    common, rest = bottom, top
-    while rest:
-        common, rest = rest, divided(common, rest)[1]
+    common = common_factor(bottom, top)
     return Curve(divided(top, common)[0], divided(bottom, common)[0])

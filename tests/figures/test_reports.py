@@ -130,3 +130,10 @@ def test_markdown_is_not_written_without_its_figures(tmp_path):
     with pytest.raises(bw.BayesworkError, match="cannot write"):
         bw.parse("x ~ choice(a, b)\nP(x)").report(tmp_path / "sheet.md")
     assert [path.name for path in tmp_path.iterdir()] == ["sheet-figures"]
+
+
+@pytest.mark.parametrize("format", ["html", "latex", "markdown"])
+@pytest.mark.parametrize(("opening", "closing"), [("{", "}"), (r"\sqrt", ""), ("x^{", "}")])
+def test_a_formula_nested_without_end_stays_text(format, opening, closing):
+    written = prose(f"${opening * 10_000} a{closing * 10_000}$", format)
+    assert written.startswith(("<p>$", r"\$"))

@@ -12,6 +12,8 @@ NUMBER_DIGITS = 100_000
 REPEATS = 1_000_000
 # The numbers in ranges that are written out: in a list, in a set, or beside other values.
 LISTED_VALUES = 100_000
+# The commands, braces and scripts in a formula of the prose.
+FORMULA_SIGNS = 300
 
 # One query of a story.
 VALUES = 1_000_000
@@ -33,7 +35,7 @@ FITTED_STATES = 100
 
 # One query of a network: multiplications in float64, memory for its tables, and rows in its answer.
 NETWORK_WORK = 100_000_000_000
-NETWORK_BYTES = 1_200_000_000
+NETWORK_BYTES = 500_000_000
 NETWORK_COMBINATIONS = 100_000
 
 # One query with densities: unknowns with no closed form, repeats taken singly, and discrete values.

@@ -4,6 +4,8 @@ import re
 
 from math_core import LatexError, LatexToMathML
 
+from bayeswork.model import limits
+
 _MATHML = LatexToMathML()
 # TeX is a programming language, so a formula may use only these, which do nothing but set type.
 _COMMANDS = frozenset(
@@ -27,6 +29,9 @@ _COMMAND = re.compile(r"\\((?:begin|end)\{\w+\}|[A-Za-z]+|.?)", re.DOTALL)
 
 
 def mathml(formula: str, display: bool) -> str | None:
+    # Each of these signs can nest, and a converter that runs out of stack ends the process.
+    if sum(map(formula.count, "\\{^_")) > limits.FORMULA_SIGNS:
+        return None
     try:
         return _MATHML.convert_with_local_state(formula, displaystyle=display)
     except LatexError:

@@ -155,3 +155,18 @@ def test_slips_of_python():
         script_of([b.observe(die > 2), b.observe(die > 2)])
     with pytest.raises(BayesworkError, match="not in this model"):
         script_of([]).question(b.E(die))
+
+
+def test_functions_that_stand_for_a_formula():
+    x, y = b.draw("x", b.choice(range(1, 7))), b.draw("y", b.choice(range(1, 7)))
+    parts = [
+        b.Cov(x, x + y, given=y > 2),
+        b.Corr(x, x + y),
+        b.E(b.ceil(x / 2) + b.nPr(x, 2) + b.log2(x) + b.log10(y)),
+    ]
+    text = """x ~ choice(1..6)
+        y ~ choice(1..6)
+        Cov(x, x + y | y > 2)
+        Corr(x, x + y)
+        E(ceil(x / 2) + nPr(x, 2) + log2(x) + log10(y))"""
+    assert_states(parts, text)

@@ -33,7 +33,7 @@ def refusal(text):
         (FACTS + "P(C) = 2k", "name", "k", "2 * P(A)"),
         (JAR + "P(gold | jar = J1) = 1", "model", "P(gold | jar = J1) = 1", "given jar:"),
         ("c ~ choice(H, T)\nx ~ choice(2H, 1H)", "name", "H", '"2H" in quotes'),
-        ("x ~ negative_binomial(3, 0.2)", "name", "negative_binomial(3, 0.2)", "geometric"),
+        ("x ~ NB(3, 0.2)", "name", "NB(3, 0.2)", "all the trials"),
         ("x = 1, 2, 3", "syntax", ",", "one statement"),
         ("x[2] ~ choice(1, 2)\nx[i in 3..4] = 1", "name", "x[i in 3..4]", "new name"),
         ("x[1] ~ choice(1, 2)\nx[i in 3..4] = 1", "name", "x[i in 3..4]", "new name"),

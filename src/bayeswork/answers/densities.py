@@ -1,6 +1,7 @@
 """The questions whose answers take another form when their subject is continuous."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -35,8 +36,8 @@ from bayeswork.model.expressions import (
     place_of,
 )
 from bayeswork.model.families.formulas import branch, filled
-from bayeswork.model.laws import Family, Law
-from bayeswork.model.numbers import Number, ratio, simplest
+from bayeswork.model.laws import Family, Law, Within, expressions_in
+from bayeswork.model.numbers import Number, Real, ratio, simplest
 from bayeswork.model.questions import (
     Ask,
     AskDistribution,
@@ -53,6 +54,9 @@ if TYPE_CHECKING:
 
 _MIDDLE = (Fraction(1, 20), Fraction(1, 2), Fraction(19, 20))
 _CUTS = (Fraction(1, 2), Fraction(1, 5), Fraction(9, 10))
+# The formula in a declaration that gives each measure.
+_BY_FORMULA = {"E": "mean", "Var": "variance", "SD": "variance"}
+_BY_FORMULA |= dict.fromkeys(("median", "quantile"), "quantile")
 
 
 def result(solver: "Solver", ask: Ask) -> Result | None:
@@ -104,32 +108,50 @@ def curve_of(solver: "Solver", subject: Expr, evidence: Evidence) -> Curve:
 
 
 def law_of(solver: "Solver", subject: Expr, evidence: Evidence) -> Law | None:
-    """A continuous subject's distribution by name: as it was drawn, or as its density shows."""
-    found, own = marginal(solver, subject, evidence).law, _own_law(solver, subject, evidence)
-    is_renamed = isinstance(own, Family) and not (
-        isinstance(found, Family) and found.name == own.name
-    )
-    return own if is_renamed else found
+    """A continuous subject's distribution by name: as its density shows, or as it was drawn."""
+    found, own = marginal(solver, subject, evidence).law, own_law(solver, subject, evidence)
+    match own, found:
+        case Family(name), Family(other) if name != other:
+            return own
+    return found or own
 
 
-def _own_law(solver: "Solver", subject: Expr, evidence: Evidence) -> Family | None:
-    """The law of a variable drawn from a fixed density, if the evidence does not bear on it."""
-    if not isinstance(subject, Ref):
+def own_law(solver: "Solver", subject: Expr, evidence: Evidence) -> Law | None:
+    """The law of a draw from a fixed named density, if the evidence does not bear on it."""
+    if not isinstance(subject, Ref) or (subject.index and not is_constant(subject.index)):
         return None
     variable = solver.problem.variables[subject.name]
-    law = variable.law
-    if not isinstance(law, Family) or law.declared.is_discrete:
+    uncut = variable.law.law if isinstance(variable.law, Within) else variable.law
+    if not isinstance(uncut, Family) or uncut.declared.is_discrete:
         return None
+    is_fixed = all(map(is_constant, expressions_in(variable.law)))
     is_seen = any(each is variable for each in reached(solver.problem, *evidence.weights))
-    return None if is_seen or not all(map(is_constant, law.arguments)) else law
+    return variable.law if is_fixed and not is_seen else None
+
+
+def measured(solver: "Solver", measure: Measure) -> Number | None:
+    """A density at a point, or a measure that a family's formula gives as a fraction."""
+    name, (subject, *others), evidence = measure.name, measure.arguments, measure.evidence
+    if name == "f" and solver.reaches_density(*measure.arguments):
+        return _density_at(solver, measure)
+    if name not in _BY_FORMULA or (law := own_law(solver, subject, evidence)) is None:
+        return None
+    level = share(others[0]) if others else Fraction(1, 2)
+    # This refuses impossible evidence, and a repeat that there is not.
+    marginal(solver, subject, evidence)
+    with suppress(BayesworkError):
+        found = _by_formula(law, name, level=level) if 0 < level < 1 else None
+        return None if isinstance(found, Real) else found
+    return None
 
 
 def formula_for(law: Family, name: str, **others: Number) -> Expr | None:
     """The declared formula of a measure, or of the chance `above` x, that holds for this law."""
     family = law.declared
-    texts = {"E": family.mean, "Var": family.variance, "SD": family.variance, "mode": family.mode}
-    texts |= {"above": family.above, "quantile": family.quantile}
-    found = branch(texts[name], family.by_name(map(number, law.arguments)) | others)
+    found = branch(
+        getattr(family, _BY_FORMULA.get(name, name)),
+        family.by_name(map(number, law.arguments)) | others,
+    )
     match found:
         case Apply("^", (spread, Literal(2))) if name == "SD":
             return spread
@@ -157,7 +179,7 @@ def _no_table(subjects: tuple[Expr, ...]) -> BayesworkError:
     return BayesworkError("model", cause, place_of(subjects[0]), mend)
 
 
-def density_at(solver: "Solver", measure: Measure) -> Number:
+def _density_at(solver: "Solver", measure: Measure) -> Number:
     """The value of `f(x = 1, y = 2)`."""
     equations = (each for each in measure.arguments if isinstance(each, Apply))
     point = [(equation.operands[0], equation.operands[1]) for equation in equations]
@@ -165,6 +187,9 @@ def density_at(solver: "Solver", measure: Measure) -> Number:
     if found is None:
         raise impossible(solver.continuous, measure.evidence)
     return found
+
+
+density_at = _density_at
 
 
 def density(solver: "Solver", subject: Expr, evidence: Evidence) -> Density:

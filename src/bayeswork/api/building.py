@@ -10,22 +10,15 @@ import os
 import warnings
 from collections.abc import Mapping, Sequence
 from types import EllipsisType
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from bayeswork.api.terms import Key, Line, Term, as_set, compound, pairs, term
+from bayeswork.api.terms import Key, Line, as_set, compound, pairs, term
+from bayeswork.api.terms import Term as Term
+from bayeswork.language.parser import parse
+from bayeswork.language.shorthands import written_out
+from bayeswork.model.checking.calls import FUNCTIONS, LAWS, MEASURES, QUESTIONS
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.syntax import Keyword, Node, Statement
-
-__all__ = [
-    "REST", "SD", "C", "E", "P", "Term", "Var", "assume", "bernoulli", "best", "beta", "binomial",
-    "cases", "cauchy", "check", "choice", "credible", "decide", "declare", "define", "density",
-    "draw", "draw_jointly", "either", "exclusive", "exp", "exponential", "f", "factorial", "floor",
-    "gamma", "geometric", "given", "hypergeometric", "independent", "interval", "log", "lognormal",
-    "loss", "maximum", "median", "minimum", "mode", "n", "name", "names", "network", "normal",
-    "observe", "observe_from", "observe_likelihood", "odds", "pareto", "poisson", "prose",
-    "quantile", "require", "sensitivity", "show", "span", "sqrt", "strategy", "student_t",
-    "uniform", "updates", "urn", "utility", "value", "vary", "weights", "when", "why",
-]  # fmt: skip
+from bayeswork.model.syntax import Keyword, Node, Statement, function_name
 
 
 def name(word: str) -> Term:
@@ -156,7 +149,8 @@ def _function(word: str) -> _Function:
             parts += pairs(argument) if isinstance(argument, Mapping) else [argument]
         parts += [compound("pair", name(key), value) for key, value in named.items()]
         parts += [compound("given", *evidence)] if evidence else []
-        whole = compound("call", *parts, text=word)
+        whole = compound("call", *parts, text=function_name(word))
+        whole.node = written_out(whole.node, lambda text: parse(text)[0].parts[0])
         if word in ("P", "odds") and len(parts) == 1:
             _warn_of_bar(whole.node.parts[0])
         return whole
@@ -180,22 +174,23 @@ def _warn_of_bar(event: Node) -> None:
         warnings.warn(advice, stacklevel=3)
 
 
-choice, urn, weights, density = map(_function, ("choice", "urn", "weights", "density"))
-bernoulli, binomial, geometric = map(_function, ("bernoulli", "binomial", "geometric"))
-hypergeometric, poisson, uniform = map(_function, ("hypergeometric", "poisson", "uniform"))
-normal, beta, gamma, exponential = map(_function, ("normal", "beta", "gamma", "exponential"))
-lognormal, student_t = map(_function, ("lognormal", "student_t"))
-cauchy, pareto = map(_function, ("cauchy", "pareto"))
+minimum, maximum, exclusive = map(_function, ("min", "max", "exclusive"))
+Cov, Corr, ceil, nPr, log2, log10 = map(_function, ("Cov", "Corr", "ceil", "nPr", "log2", "log10"))
 
-floor, sqrt, exp, log = map(_function, ("floor", "sqrt", "exp", "log"))
-factorial, C, minimum, maximum = map(_function, ("factorial", "C", "min", "max"))
-
-P, odds, E, Var, SD, f = map(_function, ("P", "odds", "E", "Var", "SD", "f"))
-median, quantile, mode = map(_function, ("median", "quantile", "mode"))
-interval, credible, updates = map(_function, ("interval", "credible", "updates"))
-independent, exclusive = map(_function, ("independent", "exclusive"))
-best, utility, loss, value = map(_function, ("best", "utility", "loss", "value"))
-strategy, why, sensitivity = map(_function, ("strategy", "why", "sensitivity"))
+if TYPE_CHECKING:
+    # Type checkers and editors cannot read the tables. A name left out here still works.
+    choice = urn = weights = density = bernoulli = binomial = hypergeometric = _function("")
+    geometric = negative_binomial = beta_binomial = poisson = uniform = normal = _function("")
+    beta = gamma = exponential = lognormal = student_t = cauchy = pareto = _function("")
+    chi_squared = fisher_f = weibull = laplace = logistic = triangular = _function("")
+    floor = sqrt = exp = log = factorial = C = _function("")
+    P = odds = E = Var = SD = f = median = quantile = mode = interval = credible = _function("")
+    updates = independent = best = utility = loss = value = strategy = _function("")
+    why = sensitivity = _function("")
+else:
+    # Python's own `abs` works on a term, and `n` is below.
+    _WORDS = {*LAWS, *FUNCTIONS, *MEASURES, *QUESTIONS} - {"abs", "n"}
+    globals().update({word: _function(word) for word in _WORDS})
 
 
 def n(*events: object, given: object = ()) -> Term:
@@ -247,3 +242,11 @@ def require(condition: Term) -> Line:
 
 def prose(markdown: str) -> Line:
     return _line(">", markdown)
+
+
+if not TYPE_CHECKING:
+    __all__ = ["REST", "Term"] + [
+        word
+        for word, thing in sorted(globals().items())
+        if getattr(thing, "__module__", "") == __name__ and not word.startswith("_")
+    ]

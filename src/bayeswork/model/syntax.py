@@ -25,6 +25,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError, ErrorKind, Place
+from bayeswork.model.families import FAMILIES
 from bayeswork.model.operations import OPERATIONS
 from bayeswork.model.precedence import SUM as SUM
 
@@ -143,13 +144,7 @@ _OTHER_NAMES = {
     "E": "expectation",
     "SD": "σ sd std stdev stddev",
     "exclusive": "disjoint mutually_exclusive",
-    "bernoulli": "ber bern",
-    "binomial": "B bin binom",
-    "geometric": "geo geom",
-    "poisson": "po poi pois",
-    "uniform": "U unif",
-    "normal": "norm gaussian",
-}
+} | {name: family.also for name, family in FAMILIES.items()}
 _FUNCTIONS = {word: name for name, words in _OTHER_NAMES.items() for word in words.split()}
 _FUNCTIONS |= {word: name for name, declared in OPERATIONS.items() for word in declared.other_names}
 

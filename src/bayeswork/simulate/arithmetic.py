@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from bayeswork.model.operations import COMPARISONS, operate
+from bayeswork.model.operations import COMPARISONS, OPERATIONS, operate
 from bayeswork.simulate.columns import (
     Column,
     Flags,
@@ -22,25 +22,7 @@ from bayeswork.simulate.columns import (
 )
 
 _ON_ARRAYS: dict[str, np.ufunc] = {
-    "+": np.add,
-    "-": np.subtract,
-    "*": np.multiply,
-    "/": np.divide,
-    "mod": np.mod,
-    "^": np.power,
-    "neg": np.negative,
-    "abs": np.abs,
-    "sqrt": np.sqrt,
-    "exp": np.exp,
-    "log": np.log,
-    "min": np.minimum,
-    "max": np.maximum,
-    "=": np.equal,
-    "!=": np.not_equal,
-    "<": np.less,
-    "<=": np.less_equal,
-    ">": np.greater,
-    ">=": np.greater_equal,
+    name: getattr(np, operation.ufunc) for name, operation in OPERATIONS.items() if operation.ufunc
 }
 _KEEP_INTEGERS = frozenset({"+", "-", "*", "min", "max"})
 _PLAYS_PER_CHANCE_TIE = 1_000

@@ -168,6 +168,19 @@ class Declared(Counting):
         sd = math.isqrt(math.floor(self.lump().variance or 0))
         return math.floor(self.mean) - self.ends()[0] + cut * max(1, sd // 3)
 
+    def tail(self, first: int) -> Lump:
+        """Where chances are exact, its moments are what the values below it leave of the whole."""
+        least, everything = self.ends()[0], self.lump()
+        if not self._exact(first) or not (head := self.stretch(least, first - 1)).exact:
+            return Lump(first)
+        whole_moments = (1, self.mean, self.mean**2 + (everything.variance or 0))
+        share, mean, square = (
+            moment - ratio(sum(k**order * w for k, w in head.weights.items()), head.total)
+            for order, moment in enumerate(whole_moments)
+        )
+        mean = ratio(mean, share)
+        return Lump(first, INFINITY, mean, ratio(square, share) - mean**2)
+
     def settled(self) -> Chances:
         """These chances, unless all of them, or all that rounding leaves, lie at one end."""
         first, last = self.ends()
@@ -219,13 +232,13 @@ class Declared(Counting):
         steady: Number = 1
         for name, argument, exponent in self._formulas.varying:
             x, times = argument(here), exponent(here)
-            if name == "Γ":
+            if name != "Γ":
+                steady = steady * x if exponent(there) > times else ratio(steady, x)
+            elif (moved := argument(there)) != x:
                 # Γ(x + 1) is Γ(x) times x, and Γ(x − 1) is Γ(x) over x − 1.
-                x, way = (x, 1) if argument(there) > x else (x - 1, -1)
+                x, way = (x, 1) if moved > x else (moved, -1)
                 head: Weight = x if exact or isinstance(x, int) else to_decimal(x)
                 sides[way == times].append(count(head, way))
-            else:
-                steady = steady * x if exponent(there) > times else ratio(steady, x)
         top, bottom = (
             steady.as_integer_ratio()
             if exact and not isinstance(steady, Real)

@@ -7,7 +7,7 @@ from bayeswork.explain.notation import Call, Fenced, Infix, Math, Name
 from bayeswork.explain.spelling import spelt_out
 from bayeswork.explain.symbols import joined, to_math, value_math
 from bayeswork.explain.terms import ONE, TWO, ZERO, times
-from bayeswork.model.expressions import Apply, Expr, Index, Literal, number, parts
+from bayeswork.model.expressions import Apply, Expr, Index, Literal, evaluate, is_constant, number, parts
 from bayeswork.model.families.formulas import filled, formula
 from bayeswork.model.laws import Branch, Certain, Density, Family, Law, Listed, Ranged, Rows, Within
 from bayeswork.model.numbers import Number, Real
@@ -110,6 +110,10 @@ def _tidied(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     operands = tuple(_tidied(operand, values) for operand in expr.operands)
     whole = Apply(expr.operator, operands)
     match whole:
+        case Apply("if", (test, then, otherwise)) if is_constant(test):
+            return then if evaluate(test) else otherwise
+        case Apply("or", (event, fixed)) if is_constant(fixed):
+            return fixed if evaluate(fixed) else event
         case Apply("*", _):
             return _product([operand for operand in operands if operand != ONE])
         case Apply("^", (Apply("sqrt", (square,)), power)) if power == TWO:

@@ -112,10 +112,8 @@ def is_root(sheet: Sheet, subject: Expr) -> bool:
 
 def named_law(sheet: Sheet, subject: Expr, evidence: Evidence) -> Law | None:
     """The distribution of a continuous subject by name, if it has one."""
-    if isinstance(subject, Ref) and not evidence:
-        law = sheet.problem.variables[subject.name].law
-        if isinstance(law, Family) and is_continuous(law) and all(map(is_constant, law.arguments)):
-            return law
+    if isinstance(own := densities.own_law(sheet.solver, subject, evidence), Family):
+        return own
     with suppress(BayesworkError):
         if densities.is_continuous(sheet.solver, subject, evidence):
             return densities.law_of(sheet.solver, subject, evidence)

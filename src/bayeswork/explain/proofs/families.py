@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 from bayeswork.engine.gamma import worked_out
-from bayeswork.explain.notation import Big, Math, Name
-from bayeswork.explain.proofs.rules import SUMMARY, Remark, Way
+from bayeswork.explain.notation import Big, Math, Name, Numeral
+from bayeswork.explain.proofs.rules import Remark, Way
 from bayeswork.explain.proofs.world import OutOfReach
 from bayeswork.explain.symbols import to_math
 from bayeswork.explain.terms import MOST_TERMS, ONE, ZERO, minus, over, plus, raised
@@ -19,8 +18,8 @@ from bayeswork.model.wording import series
 # The families with a formula of their own. A Bernoulli chance is simply given.
 PATTERNS = [name for name, family in FAMILIES.items() if family.is_discrete and name != "bernoulli"]
 _MOST_TRIALS = 2_000
-_MOST_SUMMED = 150
-_LONG_SUM = 60
+# Terms times trials, as a term's digits grow with the trials.
+_MOST_SUMMED = 60_000
 # An event that is the same for this many values past its last number is taken to stay so.
 _BEYOND = 12
 
@@ -57,9 +56,10 @@ def letters(name: str) -> list[Expr]:
 
 
 def on_parameters(name: str, arguments: Sequence[Expr]) -> Remark:
-    """`n = 10, p = 0.3`."""
-    pairs = zip(letters(name), arguments, strict=True)
-    return series(((Apply("=", pair),) for pair in pairs), ", ")
+    """`n = 10, p = 0.3`, and how the family is read if books differ."""
+    pairs, reading = zip(letters(name), arguments, strict=True), FAMILIES[name].reading
+    aside = (f" ({reading[0].lower()}{reading[1:-1]})",) if reading else ()
+    return (*series(((Apply("=", pair),) for pair in pairs), ", "), *aside)
 
 
 def _counts(name: str, arguments: Sequence[Expr]) -> list[Expr]:
@@ -106,16 +106,17 @@ def formula(
         first_round = plus(mass(name, arguments, Literal(k)) for k in values if k <= period)
         remark = (*parameters, f". The pattern repeats every {period} trials: a geometric series.")
         yield Way(over(first_round, minus(ONE, raised(minus(ONE, arguments[0]), period))), remark)
-    elif not is_endless and len(values) <= _MOST_SUMMED:
-        total = plus(mass(name, arguments, Literal(k)) for k in values)
-        listed = f"{values[0]} to {values[-1]}" if is_run else ", ".join(map(str, values))
-        way = Way(total, (*parameters, f" and k = {listed}."), pattern=_pattern(name, values))
-        if len(values) <= MOST_TERMS:
-            yield replace(way, surcharge=3 * (len(values) - 1))
-        elif is_constant(total):
-            title = f"Summary: the {display(name)} formula, added over {len(values)} values"
-            summed = Literal(number(total))
-            yield replace(way, formula=summed, name=SUMMARY, title=title, surcharge=_LONG_SUM)
+    elif not is_endless and (
+        len(values) <= MOST_TERMS or len(values) * support[-1] <= _MOST_SUMMED
+    ):
+        shown = values if len(values) <= MOST_TERMS else [*values[:2], "…", values[-1]]
+        listed = f"{values[0]} to {values[-1]}" if is_run else ", ".join(map(str, shown))
+        yield Way(
+            plus(mass(name, arguments, Literal(k)) for k in values),
+            (*parameters, f" and k = {listed}."),
+            pattern=_pattern(name, values, is_run),
+            surcharge=3 * min(len(values) - 1, MOST_TERMS) + len(values) // 10,
+        )
 
 
 def _period(values: Sequence[int], support: range) -> int | None:
@@ -134,9 +135,10 @@ def display(name: str) -> str:
     return FAMILIES[name].title
 
 
-def _pattern(name: str, values: Sequence[int]) -> Math:
+def _pattern(name: str, values: Sequence[int], is_run: bool) -> Math:
     term = to_math(mass(name, letters(name), Index("k")))
-    return term if len(values) == 1 else Big("sum", Name("k"), term)
+    ends = (Numeral(values[0]), Numeral(values[-1])) if is_run else None
+    return term if len(values) == 1 else Big("sum", Name("k"), term, ends)
 
 
 def truncated(

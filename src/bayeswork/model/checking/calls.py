@@ -6,7 +6,7 @@ from typing import get_args
 from bayeswork.model.checking.scope import Scope, closest
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import AggregateName, MeasureName
-from bayeswork.model.laws import FAMILIES
+from bayeswork.model.families import FAMILIES
 from bayeswork.model.operations import OPERATIONS
 from bayeswork.model.spelling import write
 from bayeswork.model.syntax import Node, refuse_comma_number
@@ -33,10 +33,11 @@ _USUAL_NAMES = {
 }
 _USUAL_NAMES |= dict.fromkeys(("Φ", "phi", "pnorm"), "z ~ normal(0, 1), and ask P(z <= {0})")
 _USUAL_NAMES |= dict.fromkeys(("binompdf", "binomcdf"), "x ~ binomial({0}, {1}), and ask about x")
-_USUAL_NAMES |= dict.fromkeys(
-    ("negative_binomial", "negbin", "nb"),
-    "wait[3] ~ geometric(p), and sum(wait) for the trials up to the third success",
-)
+_USUAL_NAMES |= {
+    word: f"{name}({', '.join(family.names)}), but mind that books differ. {family.reading[:-1]}"
+    for name, family in FAMILIES.items()
+    for word in family.ambiguous.split()
+}
 
 
 def split_at_bar(call: Node) -> tuple[tuple[Node, ...], tuple[Node, ...]]:

@@ -17,6 +17,7 @@ _VARIANCE = Conversion(
 )
 _RECIPROCAL = Conversion("scale", "1 / x", "The scale is {}, so the rate is 1 over that.")
 _ABOVE_LOW = Need("above {low}", "can fail to lie above its lower end", "low", is_above_low=True)
+_BETWEEN_ENDS = Need("from {low} to {high}", "can lie outside its ends", "low", "high")
 
 _LOW = Parameter("low", also="a min", words="lower end")
 _HIGH = Parameter("high", (_ABOVE_LOW,), also="b max", words="upper end")
@@ -136,5 +137,96 @@ DENSITIES = (
         above="(minimum / x)^shape",
         quantile="minimum / (1 - level)^(1 / shape)",
         in_scipy=lambda stats, minimum, shape: stats.pareto(shape, scale=minimum),
+    ),
+    Declaration(
+        "chi_squared",
+        "chi-squared",
+        (_DF,),
+        support=_FROM_ZERO,
+        density="x^(df / 2 - 1) * exp(-(x / 2)) / (2^(df / 2) * Γ(df / 2))",
+        mean="df",
+        variance="2 * df",
+        mode="df - 2 if df >= 2 else None",
+        in_scipy=lambda stats, df: stats.chi2(df),
+        also="chi_square chisquared chisquare chisq chi2",
+    ),
+    Declaration(
+        "fisher_f",
+        "F",
+        (
+            Parameter("df1", (POSITIVE,), words="numerator degrees of freedom"),
+            Parameter("df2", (POSITIVE,), words="denominator degrees of freedom"),
+        ),
+        support=_FROM_ZERO,
+        density="(df1 / df2)^(df1 / 2) * x^(df1 / 2 - 1)"
+        " / (B(df1 / 2, df2 / 2) * (1 + df1 * x / df2)^((df1 + df2) / 2))",
+        mean="df2 / (df2 - 2) if df2 > 2 else None",
+        variance="2 * df2^2 * (df1 + df2 - 2) / (df1 * (df2 - 2)^2 * (df2 - 4))"
+        " if df2 > 4 else None",
+        mode="(df1 - 2) * df2 / (df1 * (df2 + 2)) if df1 >= 2 else None",
+        in_scipy=lambda stats, df1, df2: stats.f(df1, df2),
+        also="F",
+    ),
+    Declaration(
+        "weibull",
+        "Weibull",
+        (_SHAPE, _SCALE),
+        support=_FROM_ZERO,
+        density="shape / scale * (x / scale)^(shape - 1) * exp(-(x / scale)^shape)",
+        mean="scale * Γ(1 + 1 / shape)",
+        variance="scale^2 * (Γ(1 + 2 / shape) - Γ(1 + 1 / shape)^2)",
+        mode="scale * (1 - 1 / shape)^(1 / shape) if shape >= 1 else None",
+        above="exp(-(x / scale)^shape)",
+        quantile="scale * (-log(1 - level))^(1 / shape)",
+        in_scipy=lambda stats, shape, scale: stats.weibull_min(shape, scale=scale),
+        reading="The arguments are the shape and then the scale.",
+    ),
+    Declaration(
+        "laplace",
+        "Laplace",
+        (_LOCATION, _SCALE),
+        support=_ANYWHERE,
+        density="exp(-(abs(x - location) / scale)) / (2 * scale)",
+        mean="location",
+        variance="2 * scale^2",
+        mode="location",
+        above="exp(-((x - location) / scale)) / 2 if x >= location"
+        " else 1 - exp((x - location) / scale) / 2",
+        quantile="location + scale * log(2 * level) if level <= 1 / 2"
+        " else location - scale * log(2 * (1 - level))",
+        in_scipy=lambda stats, location, scale: stats.laplace(location, scale),
+    ),
+    Declaration(
+        "logistic",
+        "logistic",
+        (_LOCATION, _SCALE),
+        support=_ANYWHERE,
+        density="exp(-((x - location) / scale)) / (scale * (1 + exp(-((x - location) / scale)))^2)",
+        mean="location",
+        variance="(pi * scale)^2 / 3",
+        mode="location",
+        above="1 / (1 + exp((x - location) / scale))",
+        quantile="location + scale * log(level / (1 - level))",
+        in_scipy=lambda stats, location, scale: stats.logistic(location, scale),
+    ),
+    Declaration(
+        "triangular",
+        "triangular",
+        (_LOW, Parameter("peak", (_BETWEEN_ENDS,), also="mode c"), _HIGH),
+        support=("low", "high"),
+        density="2 * (x - low) / ((high - low) * (peak - low)) if x < peak or peak == high"
+        " else 2 * (high - x) / ((high - low) * (high - peak))",
+        mean="(low + peak + high) / 3",
+        variance="((high - low)^2 - (peak - low) * (high - peak)) / 18",
+        mode="peak",
+        above="1 - (x - low)^2 / ((high - low) * (peak - low)) if x < peak or peak == high"
+        " else (high - x)^2 / ((high - low) * (high - peak))",
+        quantile="low + sqrt(level * (high - low) * (peak - low))"
+        " if level * (high - low) <= peak - low"
+        " else high - sqrt((1 - level) * (high - low) * (high - peak))",
+        in_scipy=lambda stats, low, peak, high: stats.triang(
+            (peak - low) / (high - low), low, high - low
+        ),
+        reading="The middle argument is the peak.",
     ),
 )

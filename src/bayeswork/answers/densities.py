@@ -32,6 +32,7 @@ from bayeswork.model.expressions import (
     equals,
     is_constant,
     kind_of,
+    names_in,
     number,
     place_of,
 )
@@ -118,7 +119,7 @@ def law_of(solver: "Solver", subject: Expr, evidence: Evidence) -> Law | None:
 
 def own_law(solver: "Solver", subject: Expr, evidence: Evidence) -> Law | None:
     """The law of a draw from a fixed named density, if the evidence does not bear on it."""
-    if not isinstance(subject, Ref) or (subject.index and not is_constant(subject.index)):
+    if not isinstance(subject, Ref) or (subject.index and names_in(subject.index)):
         return None
     variable = solver.problem.variables[subject.name]
     uncut = variable.law.law if isinstance(variable.law, Within) else variable.law

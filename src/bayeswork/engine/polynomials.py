@@ -51,7 +51,9 @@ def _at(polynomial: Polynomial, x: Exact) -> Exact:
     return total
 
 
-def _crossings(polynomial: Polynomial, first: Exact = 0, last: Exact = 1, halvings: int = _HALVINGS) -> list[Fraction]:
+def _crossings(
+    polynomial: Polynomial, first: Exact = 0, last: Exact = 1, halvings: int = _HALVINGS
+) -> list[Fraction]:
     """Where the sign changes between two ends: exactly, if that is at a simple fraction."""
     if len(polynomial) < 2:
         return []

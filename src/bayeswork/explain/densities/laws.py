@@ -7,7 +7,16 @@ from bayeswork.explain.notation import Call, Fenced, Infix, Math, Name
 from bayeswork.explain.spelling import spelt_out
 from bayeswork.explain.symbols import joined, to_math, value_math
 from bayeswork.explain.terms import ONE, TWO, ZERO, times
-from bayeswork.model.expressions import Apply, Expr, Index, Literal, evaluate, is_constant, number, parts
+from bayeswork.model.expressions import (
+    Apply,
+    Expr,
+    Index,
+    Literal,
+    evaluate,
+    is_constant,
+    number,
+    parts,
+)
 from bayeswork.model.families.formulas import filled, formula
 from bayeswork.model.laws import Branch, Certain, Density, Family, Law, Listed, Ranged, Rows, Within
 from bayeswork.model.numbers import Number, Real

@@ -6,7 +6,7 @@ import pytest
 from bayeswork.answers.solver import Solver
 from bayeswork.api.loading import load_problem, parse_problem
 from bayeswork.explain.slips import diagnose, verdict
-from bayeswork.explain.slips.catalogue import MISTAKES
+from bayeswork.explain.slips.diagnosis import MISTAKES
 from bayeswork.render.typesetting import plain_text
 
 CLAIMS = Path(__file__).parents[1] / "problems" / "claims"
@@ -32,6 +32,8 @@ CARDS = "card[2] ~ urn(ace: 4, king: 4, other: 44) without replacement\n"
 BAG = "ball[3] ~ urn(red: 4, blue: 3, green: 2) with replacement\n"
 BY_HAND = "one ~ urn(red: 5, blue: 3)\ntwo ~ urn(red: 5 - (one = red), blue: 3 - (one = blue))\n"
 SHOTS = "hits ~ binomial(5, 0.3)\n"
+WAIT = "tries ~ geometric(0.2)\n"
+CHAIN = "wet[i in 1..3] ~ bernoulli(if i = 1 then 1 else if wet[i - 1] then 0.8 else 0.4)\n"
 COINS = "coin ~ {fair: 3/4, bent: 1/4}\ntoss[] ~ if fair then choice(H, T) else {H: 0.9, T: 0.1}\n"
 PRIZE = "x ~ {0: 0.5, 2: 0.3, 10: 0.2}\n"
 REPORT = "road ~ {dry: 0.7, icy: 0.3}\nobserve road likelihood {dry: 0.1, icy: 0.6}\n"
@@ -115,6 +117,31 @@ WRONG_ANSWERS = [
     (REPORT + "check P(icy) = 6/7", "prior-ignored"),
     (MONTY + "check P(car = 2 | opened = 3) = 1/2", "equally-likely"),
     ("kid[2] ~ choice(B, G)\ncheck P(all(kid = G) | any(kid = G)) = 1/2", "particular-one"),
+    (SHOTS + "check P(hits = 2) = C(5, 2) * 0.7^2 * 0.3^3", "success-for-failure"),
+    (SHOTS + "check P(hits = 2) = C(5, 2) * 0.3^2", "factor-left-out"),
+    (SHOTS + "check P(hits <= 2) = 0.6689", "zero-left-out"),
+    (SHOTS + "check P(hits >= 2) = 1 - 5 * 0.3 * 0.7^4", "zero-left-out"),
+    (SHOTS + "check P(hits >= 2) = 0.8369", "wrong-tail"),
+    (SHOTS + "check P(hits = 2) = 0.8369", "exactly-for-at-least"),
+    (SHOTS + "check Var(hits) = 1.5", "mean-for-variance"),
+    (WAIT + "check P(tries = 4) = 0.8^4 * 0.2", "failures-for-trials"),
+    (WAIT + "check P(tries = 4) = 0.2^3 * 0.8", "success-for-failure"),
+    ("calls ~ poisson(3)\ncheck P(calls = 2) = 0.448", "factor-left-out"),
+    (CARDS + "check P(count(card = ace) = 1) = 4 / C(52, 2)", "factor-left-out"),
+    (TEST + "check P(ill | pos) = 0.008 / (0.8 + 0.096)", "wrong-denominator"),
+    (TEST + "check P(ill | pos) = 0.008 / (0.008 + 0.096)", "wrong-denominator"),
+    (TEST + "check P(ill | pos) = 0.8 / (0.008 + 0.99 * 0.096)", "wrong-numerator"),
+    (TEST + "check P(ill | pos) = 0.008 / (0.008 + 0.99 * 0.2)", "wrong-likelihood"),
+    (CLUB + "check n(came and not member) = 70", "condition-dropped"),
+    (CLUB + "check P(came and member) = 0", "exclusive"),
+    (DICE + "check P(a = b) = 1/36", "one-alternative"),
+    (ROLLS + "check Var(sum(die)) = 16 * 35/12", "spreads-combined"),
+    (ROLLS + "check SD(mean(die)) = 0.427", "spreads-combined"),
+    (PRIZE + "check Var(x + 3) = 17.44", "spreads-combined"),
+    (PRIZE + "check E(x) = 2.6 / 3", "averaged-twice"),
+    (PRIZE + "check E(2 * x + 3) = 5.2", "shift-dropped"),
+    (PRIZE + "check E(x | x > 2) = 2", "not-normalised"),
+    (CHAIN + "check P(wet[3]) = 0.8^2", "one-branch"),
 ]
 
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import groupby
 
 from bayeswork.explain.notation import (
     Call,
@@ -18,7 +19,7 @@ from bayeswork.explain.notation import (
     Power,
     Prefix,
 )
-from bayeswork.explain.terms import MOST_TERMS
+from bayeswork.explain.terms import MOST_TERMS, replaced
 from bayeswork.model.expressions import (
     TRUE,
     Aggregate,
@@ -32,7 +33,9 @@ from bayeswork.model.expressions import (
     Measure,
     Observation,
     Ref,
+    kind_of,
     rewrite,
+    walk,
 )
 from bayeswork.model.numbers import Real
 from bayeswork.model.operations import COMPARISONS
@@ -40,9 +43,12 @@ from bayeswork.model.problem import Problem
 from bayeswork.model.spelling import UNNAMED
 from bayeswork.model.values import BLANK, Value, value_text
 
-_INFIXES = COMPARISONS | {"and", "or", "+", "-", "*", "mod"}
+_INFIXES = COMPARISONS | {"or", "+", "-", "*", "mod", ".."}
 _RELATIONS = COMPARISONS | {"in", "between", "blank"}
 _MOST_EVENTS = 6
+_MOST_PARTS = {"or": _MOST_EVENTS, "+": MOST_TERMS, "*": MOST_TERMS}
+# So many like events on consecutive repeats are written as one; only so many are searched for them.
+_SHORTEST_RUN, _MOST_GATHERED = 3, 120
 _SAY_NOTHING_ALONE = frozenset({"yes", "no", "true", "false", BLANK})
 
 
@@ -131,9 +137,14 @@ class _Writer:
         arguments = [self.write(subject) for subject in subjects]
         if evidence:
             arguments[-1] = Infix("|", (arguments[-1], self.observations(evidence.observations)))
+        match arguments:
+            case [Fenced(inner, "()")]:
+                return Call(name, (inner,))
         return Call(name, tuple(arguments))
 
     def observations(self, seen: Sequence[Observation]) -> Math:
+        if len(seen) <= _MOST_GATHERED and not any(one.likelihood for one in seen):
+            seen = list(map(Observation, _with_runs([one.subject for one in seen])))
         ends = seen if len(seen) <= _MOST_EVENTS else (*seen[:_MOST_EVENTS], seen[-1])
         return joined(",", [self._observation(one) for one in ends], _MOST_EVENTS)
 
@@ -143,6 +154,15 @@ class _Writer:
 
     def _applied(self, expr: Apply) -> Math:
         match expr:
+            case Apply("and", (Apply(first, (low, middle)), Apply(second, (same, high)))) if (
+                middle == same
+                and {first, second} <= {"<", "<="}
+                and "truth" not in map(kind_of, (low, middle, high))
+            ):
+                left = Infix(first, (self.write(low), self.write(middle)))
+                return Infix(second, (left, self.write(high)))
+            case Apply("and", events):
+                return joined("and", list(map(self.write, _with_runs(events))), _MOST_EVENTS)
             case Apply("=", (Ref(index=None), Literal(label))) if label in self.telling_labels:
                 return value_math(label)
             case Apply("=", (Ref() as seen, Literal(Fraction() as value, ""))):
@@ -152,12 +172,8 @@ class _Writer:
             # Side by side, two would read as a chain: (a = 1) = (b = 1) is not a = 1 = b = 1.
             parts = tuple(Fenced(part) if _is_relation(part) else part for part in parts)
         match expr.operator, parts:
-            case "and" | "or", _:
-                return joined(expr.operator, parts, _MOST_EVENTS)
-            case "+" | "*", _:
-                return joined(expr.operator, parts, MOST_TERMS)
             case operator, _ if operator in _INFIXES:
-                return joined(operator, parts)
+                return joined(operator, parts, _MOST_PARTS.get(operator))
             case "/", (top, bottom):
                 return Over(top, bottom)
             case "^", (base, exponent):
@@ -170,12 +186,34 @@ class _Writer:
                 return Infix("<=", (low, subject, high))
             case "blank", (subject,):
                 return Infix("=", (subject, Name(BLANK)))
-            case "..", _:
-                return Infix("..", parts)
             case "if", (condition, then, otherwise):
                 words = (Name("if"), condition, Name("then"), then, Name("else"), otherwise)
                 return Fenced(Infix(" ", words))
         return Call(expr.operator, parts)
+
+
+def _with_runs(events: Sequence[Expr]) -> Sequence[Expr]:
+    """The events, with `all(x[1..3] = red)` for each run of one event on consecutive repeats."""
+    if not _SHORTEST_RUN <= len(events) <= _MOST_GATHERED:
+        return events
+    gathered: list[Expr] = []
+    for pattern, run in groupby(enumerate(events), lambda placed: _pattern(*placed)):
+        places = [place for place, _ in run]
+        if pattern is None or len(places) < _SHORTEST_RUN:
+            gathered += (events[place] for place in places)
+        else:
+            body, offset = pattern
+            first, last = (Literal(places[end] + offset) for end in (0, -1))
+            gathered.append(Aggregate("all", UNNAMED, first, last, body))
+    return gathered
+
+
+def _pattern(place: int, event: Expr) -> tuple[Expr, int] | None:
+    """An event on one repeat with its index left open, and that index less the event's place."""
+    match [part for part in walk(event) if isinstance(part, Ref | Aggregate)]:
+        case [Ref(index=Literal(int(turn))) as draw]:
+            return replaced(event, draw, replace(draw, index=Index(UNNAMED))), turn - place
+    return None
 
 
 def _is_relation(math: Math) -> bool:

@@ -23,16 +23,13 @@ from bayeswork.explain.notation import (
     Power,
     Prefix,
 )
+from bayeswork.model.precedence import ATOM, COMPARISON, GIVEN, PRODUCT, SIGN_BINDING
 from bayeswork.render.characters import visible, width
 from bayeswork.render.numerals import is_rounded, numeral_text
 
-_LOOSEST_FIRST = "⇒; |; ,; :; or; and; not; = != < <= > >= ≈ ∝ ~ in; ..; + -; * mod; /; ^"
-_BINDING = {
-    operator: binding
-    for binding, operators in enumerate(_LOOSEST_FIRST.split("; "))
-    for operator in operators.split()
-}
-_ATOM = _BINDING[" "] = _BINDING["^"] + 1
+# A fraction holds together more tightly than the product that it stands in.
+_BINDING = SIGN_BINDING | {"⇒": GIVEN - 1, "/": PRODUCT + 1, " ": ATOM}
+_BINDING |= dict.fromkeys("≈∝~", COMPARISON)
 _REGROUPING = frozenset({"-", "mod"})
 _SIGNS = {"*": "×", "-": "−", "!=": "≠", "<=": "≤", ">=": "≥"}
 _BIG_SIGNS = {"sum": "Σ", "product": "Π", "integral": "∫"}
@@ -94,9 +91,9 @@ class Notation:
             case Over():
                 return self._over(math)
             case Power(base, exponent):
-                lower = self._tight(base, _ATOM)
+                lower = self._tight(Fenced(base) if _is_percentage(base) else base, ATOM)
                 return self._raised("power", lower, self.set(exponent)) or (
-                    lower + self._symbol("^") + self._tight(exponent, _ATOM)
+                    lower + self._symbol("^") + self._tight(exponent, ATOM)
                 )
             case Element(base, index):
                 name, at = self.set(base), self.set(index)
@@ -160,7 +157,7 @@ class Notation:
     def _fenced(self, inner: Pieces, brackets: str = "()") -> Pieces:
         tall = any(piece.tall for piece in inner)
         opening, closing = (Piece(self.bracket(sign, tall), 1, tall=tall) for sign in brackets)
-        deeper = (p if p.grip is None else p.gripped(p.grip + _ATOM + 1) for p in inner)
+        deeper = (p if p.grip is None else p.gripped(p.grip + ATOM + 1) for p in inner)
         return [opening, *deeper, closing]
 
     def _stacked(self, form: str, *parts: Pieces) -> Pieces:
@@ -199,7 +196,7 @@ class Notation:
         if call.function in ("C", "sqrt") and (stacked := self._stacked(call.function, *arguments)):
             return stacked
         if call.function == "factorial":
-            return self._tight(call.arguments[0], _ATOM) + self._symbol("!")
+            return self._tight(call.arguments[0], ATOM) + self._symbol("!")
         return self.set(Name(call.function)) + self._fenced(self._joined(",", arguments))
 
     def _big(self, big: Big) -> Pieces:
@@ -233,12 +230,16 @@ def _binding(math: Math) -> int:
             return _BINDING["^"]
         case Big():
             return _BINDING["+"]
-    return _ATOM
+    return ATOM
 
 
 def _is_fraction(over: Over) -> bool:
     parts = (over.top, over.bottom)
     return all(isinstance(part, Numeral) and numeral_text(part).isdigit() for part in parts)
+
+
+def _is_percentage(math: Math) -> bool:
+    return isinstance(math, Numeral) and math.text.endswith("%")
 
 
 def _is_negative(math: Math) -> bool:

@@ -1,6 +1,6 @@
 """A slip as a change to the question or the problem, and the question that it is made on."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -19,7 +19,7 @@ from bayeswork.model.expressions import (
     Ref,
     conjunction,
 )
-from bayeswork.model.laws import Family
+from bayeswork.model.laws import Family, is_continuous
 from bayeswork.model.problem import Problem, Variable
 from bayeswork.model.values import Value
 
@@ -104,13 +104,22 @@ class Asked:
     def possible(self, subject: Expr, evidence: Evidence) -> list[Value]:
         return self.solver.possible(subject, evidence)
 
+    def law_of(self, count: Expr) -> Family | None:
+        """The named distribution of a variable, or that which a count of events is taken for."""
+        if isinstance(count, Ref):
+            law = self.problem.variables[count.name].law
+            if isinstance(law, Family) and count.index is None and not is_continuous(law):
+                return law
+        if events := counted(unfolded(count, self.problem)):
+            return Family("binomial", (Literal(len(events)), self.chance(events[0])))
+        return None
+
     def trials(self, count: Expr) -> Expr | None:
         """The number of trials of which `count` counts the successes, if it is such a count."""
-        if isinstance(count, Ref) and count.index is None:
-            match self.problem.variables[count.name].law:
-                case Family("binomial", (trials, _)) | Family("hypergeometric", (_, _, trials)):
-                    return trials
-        return Literal(len(events)) if (events := counted(count)) else None
+        match self.law_of(count):
+            case Family("binomial", (trials, _)) | Family("hypergeometric", (_, _, trials)):
+                return trials
+        return None
 
     def with_variables(self, *changed: Variable) -> Problem:
         variables = {**self.problem.variables, **{variable.name: variable for variable in changed}}
@@ -125,15 +134,6 @@ class Asked:
 
 
 Attempts: TypeAlias = Iterator[Attempt]
-
-
-@dataclass(frozen=True, slots=True)
-class Mistake:
-    """A kind of slip: its id, the measures that it can be made on, and the ways to make it."""
-
-    id: str
-    measures: tuple[str, ...]
-    attempts: Callable[[Asked], Attempts]
 
 
 def chance(event: Expr, *given: Expr) -> Measure:

@@ -4,17 +4,22 @@ from dataclasses import replace
 
 from bayeswork.explain.slips.attempts import MOST_PLACES, Asked, Attempts, chance
 from bayeswork.explain.slips.events import comparisons, is_at_least_one, joined_by
-from bayeswork.explain.terms import minus, over, plus, replaced, times
+from bayeswork.explain.slips.mistakes import EVENTS, Mistakes
+from bayeswork.explain.terms import MIRRORED, ZERO, minus, outcome, over, plus, replaced, times
 from bayeswork.model.expressions import (
     Apply,
     Expr,
     Literal,
     Measure,
+    Ref,
     conjunction,
     negation,
+    number,
     walk,
 )
 
+SLIPS = Mistakes()
+_SIDES = {">=": "least", "<=": "most"}
 _BOUNDARY_MOVED = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
 
@@ -26,7 +31,8 @@ def _several(operator: str, asked: Asked) -> tuple[Expr, ...]:
     return ()
 
 
-def complement(asked: Asked) -> Attempts:
+@SLIPS.slip("complement", 90, of=EVENTS)
+def _complement(asked: Asked) -> Attempts:
     other = asked.of(negation(asked.subject))
     if asked.measure.name == "odds":
         yield asked.attempt(other, "these are the odds against ", asked.subject, ": turn them over")
@@ -34,7 +40,8 @@ def complement(asked: Asked) -> Attempts:
         yield asked.attempt(other, "you gave the complement: this is ", other)
 
 
-def overlap_twice(asked: Asked) -> Attempts:
+@SLIPS.slip("overlap", 70, of="P n")
+def _overlap_twice(asked: Asked) -> Attempts:
     message = "you added events that can happen together, so their overlap is counted twice"
     if events := _several("or", asked):
         yield asked.attempt(plus(map(asked.of, events)), message)
@@ -48,7 +55,8 @@ def overlap_twice(asked: Asked) -> Attempts:
         )
 
 
-def dependent_multiplied(asked: Asked) -> Attempts:
+@SLIPS.slip("multiplied", 80, of=EVENTS)
+def _dependent_multiplied(asked: Asked) -> Attempts:
     message = (
         "you multiplied as if the events were independent, but one changes the chance of another"
     )
@@ -67,7 +75,8 @@ def dependent_multiplied(asked: Asked) -> Attempts:
         )
 
 
-def and_for_or(asked: Asked) -> Attempts:
+@SLIPS.slip("and-for-or", 260, of=EVENTS)
+def _and_for_or(asked: Asked) -> Attempts:
     if events := _several("or", asked):
         both = asked.of(conjunction(*events))
         yield asked.attempt(both, "this is ", both, ", but one of them is enough")
@@ -78,29 +87,55 @@ def and_for_or(asked: Asked) -> Attempts:
         yield asked.attempt(added, 'you added, but "and" multiplies along a path')
 
 
-def not_all_for_none(asked: Asked) -> Attempts:
+@SLIPS.slip("not-all-for-none", 330, of=EVENTS)
+def _not_all_for_none(asked: Asked) -> Attempts:
     if events := _several("or", asked):
         other = asked.of(negation(conjunction(*events)))
         yield asked.attempt(other, 'the opposite of "at least one" is "none", but you used "all"')
 
 
-def exactly_for_at_least(asked: Asked) -> Attempts:
+@SLIPS.slip("exactly-for-at-least", 110, of=EVENTS)
+def _exactly_for_at_least(asked: Asked) -> Attempts:
     if events := _several("or", asked):
         one = asked.of(Apply("=", (Apply("+", events), Literal(1))))
         yield asked.attempt(one, "you found exactly one, not at least one: add the cases with more")
     for relation, subject, bound in comparisons(asked.subject):
         if is_at_least_one(relation, bound) and asked.trials(subject) is not None:
             relation, bound = ">=", Literal(1)
-        if relation in ("<=", ">="):
+        if side := _SIDES.get(relation):
             exactly = asked.of(Apply("=", (subject, bound)))
-            side = "least" if relation == ">=" else "most"
             yield asked.attempt(exactly, "you found exactly ", bound, f", not at {side} ", bound)
-        elif relation == "=" and asked.trials(subject) is not None:
-            at_least = asked.of(Apply(">=", (subject, bound)))
-            yield asked.attempt(at_least, "you found at least ", bound, ", not exactly ", bound)
+        elif relation == "=" and asked.law_of(subject):
+            for sign, side in _SIDES.items():
+                tail = asked.of(Apply(sign, (subject, bound)))
+                yield asked.attempt(tail, f"you found at {side} ", bound, ", not exactly ", bound)
 
 
-def boundary(asked: Asked) -> Attempts:
+@SLIPS.slip("wrong-tail", 175, of=EVENTS)
+def _wrong_tail(asked: Asked) -> Attempts:
+    for relation, subject, bound in comparisons(asked.subject):
+        if relation in _SIDES:
+            other = MIRRORED[relation]
+            message = (f"you found at {_SIDES[other]} ", bound, f", not at {_SIDES[relation]} ")
+            yield asked.attempt(asked.of(Apply(other, (subject, bound))), *message, bound)
+
+
+@SLIPS.slip("zero-left-out", 176, of=EVENTS)
+def _zero_left_out(asked: Asked) -> Attempts:
+    for relation, subject, bound in comparisons(asked.subject):
+        if relation in MIRRORED and asked.law_of(subject) and number(bound) > 0:
+            none = Apply("=", (subject, ZERO))
+            if relation in ("<", "<="):
+                rest = minus(asked.chance(asked.subject), asked.chance(none))
+                yield asked.attempt(asked.as_asked(rest), "you left out the case ", none)
+            elif not is_at_least_one(relation, bound):
+                rest = plus([asked.chance(asked.subject), asked.chance(none)])
+                message = ("you left the case ", none, " out of the complement")
+                yield asked.attempt(asked.as_asked(rest), *message)
+
+
+@SLIPS.slip("boundary", 170, of=EVENTS)
+def _boundary(asked: Asked) -> Attempts:
     strict = [
         p for p in walk(asked.subject) if isinstance(p, Apply) and p.operator in _BOUNDARY_MOVED
     ]
@@ -113,7 +148,28 @@ def boundary(asked: Asked) -> Attempts:
         )
 
 
-def one_alternative(asked: Asked) -> Attempts:
+@SLIPS.slip("one-alternative", 320, of=EVENTS)
+def _one_alternative(asked: Asked) -> Attempts:
     for event in _several("or", asked)[:MOST_PLACES]:
         message = ("you counted only ", event, ", and there are other ways for it to happen")
         yield asked.attempt(asked.of(event), *message)
+    match asked.definition:
+        case Apply("=", (Ref() as one, Ref() as other)):
+            for value in asked.possible(one, asked.evidence)[:1]:
+                pair = conjunction(outcome([one], [value]), outcome([other], [value]))
+                message = ("you counted only one value, as in ", pair, ", but any match will do")
+                yield asked.attempt(asked.of(pair), *message)
+
+
+@SLIPS.slip("condition-dropped", 325, of=EVENTS)
+def _condition_dropped(asked: Asked) -> Attempts:
+    events = _several("and", asked)
+    for at, event in enumerate(events if len(events) <= MOST_PLACES else ()):
+        rest = asked.of(conjunction(*events[:at], *events[at + 1 :]))
+        yield asked.attempt(rest, "this is ", rest, ", but ", event, " must hold too")
+
+
+@SLIPS.slip("exclusive", 326, of="P n")
+def _taken_as_exclusive(asked: Asked) -> Attempts:
+    if len(_several("and", asked)) == 2:
+        yield asked.attempt(ZERO, "you took the events to be exclusive, but both can happen")

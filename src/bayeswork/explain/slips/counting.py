@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from bayeswork.explain.slips.attempts import Asked, Attempt, Attempts
 from bayeswork.explain.slips.events import comparisons, counted, joined_by, only, terms_of
+from bayeswork.explain.slips.mistakes import ANY, EVENTS, Mistakes
 from bayeswork.explain.terms import over, plus, replaced, times
 from bayeswork.model.expressions import (
     Aggregate,
@@ -28,6 +29,7 @@ from bayeswork.model.expressions import (
 from bayeswork.model.laws import Family, Law, Listed, Ranged, branches
 from bayeswork.model.problem import Problem, Repeat, Variable
 
+SLIPS = Mistakes()
 _MOST_VALUES = 400
 _MOST_SORTED = 6
 
@@ -53,14 +55,16 @@ def _each(variable: Variable, repeat: Repeat) -> str:
     return f"{'the first' if repeat.last == repeat.first + 1 else 'each'} {variable.name}"
 
 
-def kept_out(asked: Asked) -> Attempts:
+@SLIPS.slip("replacement", 150, of=ANY)
+def _kept_out(asked: Asked) -> Attempts:
     for variable, repeat in _draws(asked):
         if repeat.replacement != "without":
             message = f"you kept {_each(variable, repeat)} out, but every draw starts afresh"
             yield asked.attempt(asked.measure, message, problem=_toggled(asked, variable, repeat))
 
 
-def put_back(asked: Asked) -> Attempts:
+@SLIPS.slip("replacement", 40, of=ANY)
+def _put_back(asked: Asked) -> Attempts:
     for variable, repeat in _draws(asked):
         if repeat.replacement == "without":
             message = f"you put {_each(variable, repeat)} back, but it stays out"
@@ -94,7 +98,8 @@ def _refilled(law: Law) -> Law:
     return law
 
 
-def half_replaced(asked: Asked) -> Attempts:
+@SLIPS.slip("half-replaced", 270, of="P")
+def _half_replaced(asked: Asked) -> Attempts:
     """Only the tops of the fractions along a path shrink, or only the bottoms."""
     drawn = _places(asked.definition)
     for variable, repeat in _draws(asked):
@@ -122,7 +127,8 @@ def _places(expr: Expr) -> tuple[Ref, ...]:
     return tuple(dict.fromkeys(ref for part in inner for ref in _places(part)))
 
 
-def one_order(asked: Asked) -> Attempts:
+@SLIPS.slip("one-order", 100, of=EVENTS)
+def _one_order(asked: Asked) -> Attempts:
     event = asked.definition
     message = "you counted only one order, but the same result can come in several"
     for relation, subject, bound in comparisons(event):
@@ -152,7 +158,8 @@ def one_order(asked: Asked) -> Attempts:
             )
 
 
-def every_order(asked: Asked) -> Attempts:
+@SLIPS.slip("every-order", 280, of="P")
+def _every_order(asked: Asked) -> Attempts:
     events = joined_by("and", asked.subject)
     values = [bound for e in events for relation, _, bound in comparisons(e) if relation == "="]
     if len(values) == len(events) and len(set(values)) > 1 and len(names_in(asked.subject)) == 1:
@@ -162,7 +169,8 @@ def every_order(asked: Asked) -> Attempts:
         yield asked.attempt(times(orders, asked.measure), message)
 
 
-def equally_likely(asked: Asked) -> Attempts:
+@SLIPS.slip("equally-likely", 200, of="P odds E")
+def _equally_likely(asked: Asked) -> Attempts:
     subject = _quantity(asked.subject) if asked.measure.name in ("P", "odds") else asked.subject
     values = asked.possible(subject, asked.evidence)
     if not 1 < len(values) <= _MOST_VALUES:

@@ -8,8 +8,17 @@ from bayeswork.answers.claims import judged, matches
 from bayeswork.answers.results import Solution, Truth
 from bayeswork.answers.solver import Solver
 from bayeswork.explain.notation import Words
-from bayeswork.explain.slips.attempts import Asked, Attempt, Mistake
-from bayeswork.explain.slips.catalogue import IN_ROUNDING, MISTAKES
+from bayeswork.explain.slips import (
+    averages,
+    conditioning,
+    connectives,
+    counting,
+    forms,
+    formulas,
+    priors,
+)
+from bayeswork.explain.slips.attempts import Asked, Attempt
+from bayeswork.explain.slips.mistakes import Mistake
 from bayeswork.explain.steps import Slip, Work
 from bayeswork.explain.symbols import to_math
 from bayeswork.explain.terms import replaced
@@ -26,12 +35,15 @@ from bayeswork.model.expressions import (
 from bayeswork.model.numbers import Number
 from bayeswork.model.questions import AskCheck
 
+_TOPICS = (averages, conditioning, connectives, counting, forms, formulas, priors)
+MISTAKES = sorted((slip for topic in _TOPICS for slip in topic.SLIPS), key=lambda slip: slip.rank)
+
 
 @dataclass(frozen=True, slots=True)
 class _Made:
     """A slip once made: what was asked, what was worked out instead, and what that came to."""
 
-    id: str
+    mistake: Mistake
     attempt: Attempt
     right: Expr
     wrong: Expr
@@ -45,9 +57,9 @@ def foresee(solver: Solver, asked: Expr) -> tuple[tuple[Number, Slip], ...]:
     A slip that does no harm here gives the right number.
     """
     return tuple(
-        (made.value, Slip(made.id, made.attempt.message))
+        (made.value, Slip(made.mistake.id, made.attempt.message))
         for made in _every_slip(solver, asked, Literal(0))
-        if made.id not in IN_ROUNDING
+        if not made.mistake.in_rounding
     )
 
 
@@ -65,9 +77,9 @@ def diagnose(solver: Solver, solution: Solution, *, work: bool = False) -> tuple
     ]
     first_of_kind: dict[str, _Made] = {}
     for _, match in sorted(found, key=lambda pair: pair[0]):
-        first_of_kind.setdefault(match.id, match)
+        first_of_kind.setdefault(match.mistake.id, match)
     return tuple(
-        Slip(match.id, match.attempt.message, _work(solver, match) if work else ())
+        Slip(match.mistake.id, match.attempt.message, _work(solver, match) if work else ())
         for match in first_of_kind.values()
     )
 
@@ -125,7 +137,7 @@ def _every_slip(solver: Solver, right: Expr, claimed: Expr) -> Iterator[_Made]:
                     astray = Solver(attempt.problem, solver.exact) if attempt.problem else solver
                     engines.add(astray.story)
                     wrong = replaced(right, measure, attempt.expr)
-                    yield _Made(mistake.id, attempt, right, wrong, astray, astray.number(wrong))
+                    yield _Made(mistake, attempt, right, wrong, astray, astray.number(wrong))
 
 
 def _attempts(mistake: Mistake, asked: Asked) -> Iterator[Attempt]:

@@ -2,23 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from bayeswork.explain.slips.attempts import MOST_PLACES, Asked, Attempts, chance
-from bayeswork.explain.terms import over, plus, times
+from bayeswork.explain.slips.mistakes import ANY, Mistakes
+from bayeswork.explain.terms import ONE, ZERO, over, plus, times
 from bayeswork.model.expressions import (
     NO_EVIDENCE,
+    Apply,
     Expr,
     Literal,
     Ref,
     conjunction,
     equals,
+    is_constant,
     kind_of,
     names_in,
     negation,
+    number,
+    walk,
 )
 from bayeswork.model.laws import (
     Family,
     FromBase,
+    Law,
     Listed,
     Ranged,
     is_continuous,
@@ -26,19 +33,30 @@ from bayeswork.model.laws import (
 )
 from bayeswork.model.problem import Variable
 
+SLIPS = Mistakes()
 
-def prior_ignored(asked: Asked) -> Attempts:
+
+@SLIPS.slip("prior-ignored", 50, of=ANY)
+def _prior_ignored(asked: Asked) -> Attempts:
     named = names_in(asked.subject)
     for variable in _hypotheses(asked):
         subject = Ref(variable.name, variable.kind)
         if not isinstance(variable.law, FromBase):
-            entries = tuple((Literal(v), Literal(1)) for v in asked.possible(subject, NO_EVIDENCE))
-            even = asked.with_variables(replace(variable, law=Listed("choice", entries)))
+            even = asked.with_variables(replace(variable, law=_levelled(asked, variable)))
             yield asked.attempt(asked.measure, *_taken_as_even(subject), problem=even)
         elif _cases(variable) and (asked.evidence or variable.name not in named):
             yield from _evenly(asked, subject, _cases(variable))
     if asked.evidence and all(asked.problem.variables[name].repeat is None for name in named):
         yield from _evenly(asked, asked.subject, [asked.subject, negation(asked.subject)])
+
+
+def _levelled(asked: Asked, variable: Variable) -> Law:
+    if isinstance(law := variable.law, Ranged):
+        return replace(
+            law, weight=law.weight and Apply("if", (Apply(">", (law.weight, ZERO)), ONE, ZERO))
+        )
+    values = asked.possible(Ref(variable.name, variable.kind), NO_EVIDENCE)
+    return Listed("choice", tuple((Literal(value), Literal(1)) for value in values))
 
 
 def _taken_as_even(subject: Expr) -> tuple[str | Expr, ...]:
@@ -86,14 +104,25 @@ def _partitions(asked: Asked) -> Iterator[tuple[Ref, list[Expr]]]:
                 yield Ref(variable.name, variable.kind), cases
 
 
-def _cases(variable: Variable) -> list[Expr]:
+def _steps_before(asked: Asked) -> Iterator[tuple[Ref, list[Expr]]]:
+    """The step of a chain before the one that is asked about, with its cases."""
+    for draw in dict.fromkeys(part for part in walk(asked.subject) if isinstance(part, Ref)):
+        variable = asked.problem.variables[draw.name]
+        if variable.repeat and draw.index and variable.name in parents_of(variable.law):
+            before = Literal(number(draw.index) - 1) if is_constant(draw.index) else None
+            if before and number(before) >= variable.repeat.first:
+                yield replace(draw, index=before), _cases(variable, before)
+
+
+def _cases(variable: Variable, index: Expr | None = None) -> list[Expr]:
     values = variable.values or ((True, False) if variable.kind == "truth" else ())
-    subject = Ref(variable.name, variable.kind)
+    subject = Ref(variable.name, variable.kind, index)
     return [equals(subject, value) for value in values] if len(values) <= MOST_PLACES else []
 
 
-def one_branch(asked: Asked) -> Attempts:
-    for _, cases in _partitions(asked):
+@SLIPS.slip("one-branch", 310, of="P n")
+def _one_branch(asked: Asked) -> Attempts:
+    for _, cases in (*_partitions(asked), *islice(_steps_before(asked), MOST_PLACES)):
         for case in cases:
             message = ("you followed only the branch ", case, ": add the others")
             yield asked.attempt(asked.of(conjunction(case, asked.subject)), *message)
@@ -103,7 +132,8 @@ def _within(asked: Asked, case: Expr) -> Expr:
     return replace(asked.measure, evidence=asked.evidence.and_given(case))
 
 
-def branches_unweighted(asked: Asked) -> Attempts:
+@SLIPS.slip("unweighted", 300, of="P E")
+def _branches_unweighted(asked: Asked) -> Attempts:
     for subject, cases in _partitions(asked):
         total = plus(_within(asked, case) for case in cases)
         rest = (" the cases of ", subject, " without weighting each by its probability")
@@ -113,7 +143,8 @@ def branches_unweighted(asked: Asked) -> Attempts:
             yield asked.attempt(over(total, Literal(len(cases))), "you averaged", *rest)
 
 
-def stale_weights(asked: Asked) -> Attempts:
+@SLIPS.slip("stale-weights", 290, of="P E")
+def _stale_weights(asked: Asked) -> Attempts:
     for subject, cases in _partitions(asked) if asked.evidence else ():
         terms = (times(chance(case), _within(asked, case)) for case in cases)
         message = ("you weighted the cases of ", subject, " by the prior: use the posterior")

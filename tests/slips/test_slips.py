@@ -130,7 +130,7 @@ WRONG_ANSWERS = [
     (CARDS + "check P(count(card = ace) = 1) = 4 / C(52, 2)", "factor-left-out"),
     (TEST + "check P(ill | pos) = 0.008 / (0.8 + 0.096)", "wrong-denominator"),
     (TEST + "check P(ill | pos) = 0.008 / (0.008 + 0.096)", "wrong-denominator"),
-    (TEST + "check P(ill | pos) = 0.8 / (0.008 + 0.99 * 0.096)", "wrong-numerator"),
+    (MACHINES + "check P(M3 | bad) = 0.06 / 0.023", "wrong-numerator"),
     (TEST + "check P(ill | pos) = 0.008 / (0.008 + 0.99 * 0.2)", "wrong-likelihood"),
     (CLUB + "check n(came and not member) = 70", "condition-dropped"),
     (CLUB + "check P(came and member) = 0", "exclusive"),

@@ -19,7 +19,8 @@ from bayeswork.model.expressions import (
 )
 from bayeswork.model.numbers import Number, Real, decimal_text
 
-_MOST_DIGITS = 10
+# As many as a line shows of a decimal that ends, so that later lines quote what a reader saw.
+_MOST_DIGITS = 7
 
 
 def spelt_out(expr: Expr) -> Expr:

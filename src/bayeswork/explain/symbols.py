@@ -33,6 +33,7 @@ from bayeswork.model.expressions import (
     Measure,
     Observation,
     Ref,
+    equals,
     kind_of,
     rewrite,
     walk,
@@ -117,7 +118,7 @@ class _Writer:
             case Ref(index=index) | Item(index=index) if index is not None:
                 return Element(Name(expr.name), self.write(index))
             case Apply():
-                return self._applied(expr)
+                return self._idiom(expr) or self._applied(expr)
             case Aggregate(index=index) if index.startswith(UNNAMED):
                 return Call(expr.name, (self.write(_over_its_slice(expr)),))
             case Aggregate(name, index, first, last, body):
@@ -144,7 +145,7 @@ class _Writer:
 
     def observations(self, seen: Sequence[Observation]) -> Math:
         if len(seen) <= _MOST_GATHERED and not any(one.likelihood for one in seen):
-            seen = list(map(Observation, _with_runs([one.subject for one in seen])))
+            seen = list(map(Observation, with_runs([one.subject for one in seen])))
         ends = seen if len(seen) <= _MOST_EVENTS else (*seen[:_MOST_EVENTS], seen[-1])
         return joined(",", [self._observation(one) for one in ends], _MOST_EVENTS)
 
@@ -152,7 +153,8 @@ class _Writer:
         subject = self.write(seen.subject)
         return subject if seen.likelihood is None else Infix(" ", (Name("report on"), subject))
 
-    def _applied(self, expr: Apply) -> Math:
+    def _idiom(self, expr: Apply) -> Math | None:
+        """A shorter way to write an event than operator by operator, if there is one."""
         match expr:
             case Apply("and", (Apply(first, (low, middle)), Apply(second, (same, high)))) if (
                 middle == same
@@ -162,11 +164,16 @@ class _Writer:
                 left = Infix(first, (self.write(low), self.write(middle)))
                 return Infix(second, (left, self.write(high)))
             case Apply("and", events):
-                return joined("and", list(map(self.write, _with_runs(events))), _MOST_EVENTS)
+                return joined("and", list(map(self.write, with_runs(events))), _MOST_EVENTS)
+            case Apply("=", (Ref(kind="truth") as event, Literal(bool(happened)))):
+                return self.write(equals(event, happened))
             case Apply("=", (Ref(index=None), Literal(label))) if label in self.telling_labels:
                 return value_math(label)
             case Apply("=", (Ref() as seen, Literal(Fraction() as value, ""))):
                 return Infix("=", (self.write(seen), value_math(value)))
+        return None
+
+    def _applied(self, expr: Apply) -> Math:
         parts = tuple(self.write(operand) for operand in expr.operands)
         if expr.operator in _RELATIONS:
             # Side by side, two would read as a chain: (a = 1) = (b = 1) is not a = 1 = b = 1.
@@ -192,7 +199,7 @@ class _Writer:
         return Call(expr.operator, parts)
 
 
-def _with_runs(events: Sequence[Expr]) -> Sequence[Expr]:
+def with_runs(events: Sequence[Expr]) -> Sequence[Expr]:
     """The events, with `all(x[1..3] = red)` for each run of one event on consecutive repeats."""
     if not _SHORTEST_RUN <= len(events) <= _MOST_GATHERED:
         return events

@@ -23,8 +23,8 @@ from bayeswork.model.numbers import Number, Real
 from bayeswork.model.values import Value, value_text
 
 ZERO, ONE, TWO = Literal(0), Literal(1), Literal(2)
-# The most terms that a sum is written out with.
-MOST_TERMS = 13
+# The most terms that a sum is written out with, in numbers and in symbols.
+MOST_TERMS, MOST_SPELT = 13, 4
 
 # What a comparison becomes when it is denied, and when its sides change places.
 OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -38,6 +38,14 @@ def chance(events: Iterable[Expr], given: Iterable[Expr] = ()) -> Measure:
 
 def chance_under(events: Iterable[Expr], evidence: Evidence) -> Measure:
     return Measure("P", (conjunction(*dict.fromkeys(events)),), evidence)
+
+
+def along(events: Sequence[Expr], evidence: Evidence) -> Expr:
+    """The product of the probabilities along one path of a tree."""
+    links = (
+        chance_under([event], evidence.and_given(*events[:at])) for at, event in enumerate(events)
+    )
+    return times(*links)
 
 
 def headcount(events: Iterable[Expr]) -> Measure:
@@ -81,6 +89,11 @@ def literal(value: Value) -> Literal:
 def spelt(value: Number) -> Literal:
     """A number in a line of working: as `literal`, but an inexact one is left to be rounded."""
     return Literal(value) if isinstance(value, Real) else literal(value)
+
+
+def size_of(number: Number) -> int:
+    """About how many bits a number takes, by which arithmetic on many of them is priced."""
+    return 200 if isinstance(number, Real) else number.denominator.bit_length()
 
 
 def opposite(event: Expr) -> Expr:

@@ -26,8 +26,11 @@ from bayeswork.explain.spelling import spelt_like, spelt_out
 from bayeswork.explain.steps import Work
 from bayeswork.explain.terms import ONE, TWO, chance_under, minus, outcome, over
 from bayeswork.model.bounds import Bounds
-from bayeswork.model.expressions import Evidence, Measure, is_constant
+from bayeswork.model.errors import BayesworkError
+from bayeswork.model.expressions import NO_EVIDENCE, Evidence, Measure, is_constant
+from bayeswork.model.network import Network
 from bayeswork.model.questions import (
+    Ask,
     AskCheck,
     AskDistribution,
     AskIndependent,
@@ -38,6 +41,8 @@ from bayeswork.model.questions import (
 )
 
 _MOST_COMPARED = 4
+# The engine's rows for the work of one question. All share, besides, a multiple of the answers'.
+WORK_ROWS, _TIMES_THE_ANSWERS = 100_000, 2
 
 
 class Explainer:
@@ -46,12 +51,33 @@ class Explainer:
     def __init__(self, solver: Solver, depth: Depth = "normal", style: Style = "standard") -> None:
         self._sheet = Sheet(solver, depth)
         self._style = style
+        self._spare_rows = _TIMES_THE_ANSWERS * solver.story.rows_spent
 
     def explain(self, solution: Solution) -> Work:
+        sheet, engine = self._sheet, self._sheet.solver.story
+        last_own_row = engine.rows_spent + WORK_ROWS
+        try:
+            with engine.allowing(WORK_ROWS + self._spare_rows):
+                self._introduce(solution.question.ask)
+                self._write(solution)
+        except BayesworkError as error:
+            if error.kind != "limit":
+                raise
+            sheet.say(SUMMARY, "Summary: the rest has too many values to work through by hand.")
+        overrun = max(0, engine.rows_spent - last_own_row)
+        self._spare_rows = max(0, self._spare_rows - overrun)
+        return sheet.hand_in()
+
+    def _introduce(self, ask: Ask) -> None:
         sheet, style = self._sheet, self._style
-        is_styled = isinstance(solution.question.ask, AskNumber | AskDistribution | AskCheck)
-        if not (is_styled or (style == "odds" and isinstance(solution.question.ask, AskWhy))):
+        is_styled = isinstance(ask, AskNumber | AskDistribution | AskCheck)
+        if not (is_styled or (style == "odds" and isinstance(ask, AskWhy))):
             decline_style(sheet, style, "that style is for a posterior probability")
+        if not (sheet.solver.has_densities or isinstance(sheet.problem.base, Network)):
+            sheet.name_the_data(_evidence_in(ask))
+
+    def _write(self, solution: Solution) -> None:
+        sheet, style = self._sheet, self._style
         match solution.question.ask, solution.result:
             case ask, Analysis() as result:
                 from bayeswork.explain.analyses.work import analysis_work
@@ -81,7 +107,15 @@ class Explainer:
                 _claim_work(sheet, comparisons, style)
             case _, Updates() as updates:
                 updates_work(sheet, updates)
-        return sheet.hand_in()
+
+
+def _evidence_in(ask: Ask) -> Evidence:
+    match ask:
+        case AskNumber(Measure(evidence=evidence)):
+            return evidence
+        case AskDistribution() | AskRegion() | AskMode():
+            return ask.evidence
+    return NO_EVIDENCE
 
 
 def _with_densities(sheet: Sheet, solution: Solution) -> bool:
@@ -93,6 +127,7 @@ def _with_densities(sheet: Sheet, solution: Solution) -> bool:
 def _distribution_work(
     sheet: Sheet, spread: Distribution, evidence: Evidence, style: Style
 ) -> None:
+    sheet.remember(spread, evidence)
     first = next(values for values, probability in spread.outcomes if probability)
     if styled_work(sheet, chance_under([outcome(spread.subjects, first)], evidence), style):
         sheet.say("style", "Any other hypothesis is worked in the same way.")

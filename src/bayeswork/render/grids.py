@@ -10,7 +10,7 @@ from bayeswork.explain.steps import Cell, Grid, text_cells
 from bayeswork.explain.symbols import to_math
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.expressions import Expr, Literal, Observation
-from bayeswork.model.numbers import Number
+from bayeswork.model.numbers import Number, Real, to_decimal
 from bayeswork.model.spelling import spell
 from bayeswork.model.values import value_text
 from bayeswork.model.wording import series
@@ -64,8 +64,11 @@ def distribution_grid(distribution: Distribution) -> Grid:
     ]
     others = len(outcomes) - len(kept)
     if others or distribution.tail:
-        left_out = set(range(len(outcomes))).difference(kept)
-        rest = sum((outcomes[at][1] for at in left_out), distribution.tail)
+        rest = 1 - sum(outcomes[at][1] for at in kept)
+        if isinstance(rest, Real):
+            # Taking away saves adding thousands of long fractions, but loses rounded digits.
+            left_out = set(range(len(outcomes))).difference(kept)
+            rest = sum((outcomes[at][1] for at in left_out), distribution.tail)
         label = "all others" if distribution.tail else f"{others:,} others"
         rows.append(((label,), *[None] * (len(subjects) - 1), rest))
     caption = (f"the {len(kept)} most probable values",) if others else ("the distribution",)
@@ -140,7 +143,9 @@ def _most_probable(probabilities: Sequence[Number], most: int = MOST_ROWS) -> Se
     positions = range(len(probabilities))
     if len(positions) <= most:
         return positions
-    return sorted(heapq.nlargest(_KEPT_ROWS, positions, key=probabilities.__getitem__))
+    return sorted(
+        heapq.nlargest(_KEPT_ROWS, positions, key=lambda at: to_decimal(probabilities[at]))
+    )
 
 
 def folded(grid: Grid) -> Grid:

@@ -104,7 +104,8 @@ def _outcomes(term: Measure, story: Story) -> Iterator[Way]:
         remark += (f"{possible} have ", conjunction(*conditions), ", and of those ")
     remark += (f"{len(favourable)} {'has' if len(favourable) == 1 else 'have'} ", term.arguments[0])
     if len(favourable) <= _MOST_LISTED:
-        listing = f": {', '.join(map(_outcome_text, favourable))}." if favourable else "."
+        is_telling = len(favourable) > (len(draws) == 1)
+        listing = f": {', '.join(map(_outcome_text, favourable))}." if is_telling else "."
         formula = over(Literal(len(favourable)), Literal(possible))
         yield Way(formula, (*remark, listing), surcharge=3 + len(favourable) // 2)
         return
@@ -162,9 +163,9 @@ def _matches(term: Measure, story: Story) -> Iterator[Way]:
         and 0 < len(patterns := [p for d in wanted for p in _patterns(n, d, n)]) <= 4
     ):
         total = raised(Literal(kinds), n) if each is None else choose(kinds * each, n)
-        shapes = "; ".join(" + ".join(map(str, pattern)) for pattern in patterns)
+        shapes = ", or ".join(" + ".join(map(str, pattern)) for pattern in patterns)
         remark = (
-            f"The {n} draws fall into groups of equal values of sizes {shapes}. Choose a value for"
+            f"Grouped by value, the {n} draws make {shapes}. Choose a value for"
             f" each group, and then {'its places in the order' if each is None else 'its items'}.",
         )
         ways = plus(_arrangements(pattern, kinds, each) for pattern in patterns)
@@ -210,7 +211,7 @@ def _arrangements(pattern: Sequence[int], kinds: int, copies: int | None) -> Exp
             continue
         factors += [choose(places - size * earlier, size) for earlier in range(groups)]
         places -= size * groups
-    return times(*factors)
+    return times(*(factor for factor in factors if number(factor) != 1))
 
 
 def _rows(events: Events, story: Story) -> Expr:

@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from bayeswork.answers.results import Combination
 from bayeswork.answers.solver import Solver
 from bayeswork.explain.proofs.graph import Graph, Known
 from bayeswork.explain.proofs.world import Events, OutOfReach, World, linked
-from bayeswork.explain.terms import (
-    events_of,
-)
+from bayeswork.explain.terms import MOST_TERMS, events_of
+from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     Aggregate,
     Apply,
@@ -70,14 +70,27 @@ class Dependence(World):
         mentioned = self.graph.nodes(*(self.graph.settled(expr, known) for expr in exprs))
         return [node for node in mentioned if self.graph.settled(node, known) == node]
 
-    def cases(self, subjects: Sequence[Expr], evidence: Evidence) -> list[Combination]:
+    def behind(self, draws: Iterable[Ref], known: Known) -> list[Ref]:
+        """The draws in order, with each that is derived giving way to those that it comes from."""
+        found: set[Ref] = set()
+        pending = list(draws)
+        while pending:
+            if (node := pending.pop()) not in found:
+                found.add(node)
+                if self.graph.is_derived(node):
+                    pending += self.unknown(self.graph.inputs(node, known), known)
+        return sorted(filterfalse(self.graph.is_derived, found), key=self.graph.turn)
+
+    def cases(
+        self, subjects: Sequence[Expr], evidence: Evidence, most: int = MOST_TERMS
+    ) -> list[Combination]:
         try:
             evidence = self.needed(subjects, evidence)
             if (tuple(subjects), evidence) not in self.distributions:
                 self.pay_the_engine(subjects, evidence)
-        except OutOfReach:
+            return super().cases(subjects, evidence, most)
+        except (OutOfReach, BayesworkError):
             return []
-        return super().cases(subjects, evidence)
 
     def _is_wide(self, node: Ref) -> bool:
         """Whether a draw has so many values that even listing them takes long."""

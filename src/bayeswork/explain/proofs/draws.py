@@ -122,7 +122,7 @@ class Urn:
     gone: frozenset[int]
 
 
-def _in_one_order(facts: Events, story: Story) -> Iterator[Expr]:
+def in_one_order(facts: Events, story: Story) -> Iterator[Expr]:
     """The facts, with a count of draws put as one order of them: all orders leave the same urn."""
     graph = story.graph
     for fact in facts:
@@ -143,7 +143,7 @@ def urn_for(draw: Draw, event: Expr, given: Events) -> Urn:
     wanted = set(filter(draw.test(event), weights))
     source = graph.source(draw.node)
     others: dict[Ref, list[Expr]] = {}
-    for fact in _in_one_order(graph.spread(given), draw.story):
+    for fact in in_one_order(graph.spread(given), draw.story):
         nodes = graph.nodes(fact)
         if source and source in graph.ancestry(nodes):
             if len(nodes) > 1 or graph.source(nodes[0]) != source:

@@ -28,7 +28,7 @@ from bayeswork.model.expressions import (
     with_index,
 )
 from bayeswork.model.laws import Branch, Certain, FromBase, Law, Rows, expressions_in, is_derived
-from bayeswork.model.operations import TRUTH_VALUED
+from bayeswork.model.operations import TRUTH_VALUED, as_number
 from bayeswork.model.values import Value
 
 _MOST_DRAWS = 120
@@ -222,12 +222,14 @@ class Graph:
         return node
 
     def _settled_aggregate(self, gathered: Aggregate, known: Known) -> Expr:
-        if gathered in known:
-            return literal(known[gathered])
         ends = (
             Literal(_whole(self.settled(end, known))) for end in (gathered.first, gathered.last)
         )
         gathered = replace(gathered, first=next(ends), last=next(ends))
+        if gathered in known:
+            return literal(known[gathered])
+        if known and (other := self.counterpart(gathered)) and other in known:
+            return literal(len(self.elements(gathered)) - as_number(known[other]))
         if not known or not any(self.is_derived(n) or n in known for n in self.nodes(gathered)):
             return gathered
         elements = [self.settled(element, known) for element in self.elements(gathered)]
@@ -236,6 +238,16 @@ class Graph:
         if not all(map(is_constant, elements)):
             return gathered
         return literal(evaluate(gathered, look_up=lambda node: evaluate(self.settled(node, known))))
+
+    def counterpart(self, count: Aggregate) -> Aggregate | None:
+        """The count of a variable's other label, if this counts one of two."""
+        match count:
+            case Aggregate("count", body=Apply("=", (Ref() as draw, Literal(label)))):
+                labels = self._variables[draw.name].values
+                if len(labels) == 2 and label in labels:
+                    other = Literal(labels[labels[0] == label])
+                    return replace(count, body=Apply("=", (draw, other)))
+        return None
 
     def _settled_operation(self, operation: Apply, known: Known) -> Expr:
         if operation.operator == "if":

@@ -3,12 +3,15 @@
 from collections.abc import Hashable, Iterator
 from itertools import combinations
 
+from bayeswork.explain.notation import Math
 from bayeswork.explain.proofs.rules import BAYES, Remark, Rulebook, Way
 from bayeswork.explain.proofs.world import Events, World
 from bayeswork.explain.terms import (
+    MOST_SPELT,
     ONE,
     ZERO,
     about,
+    along,
     chance,
     events_of,
     headcount,
@@ -23,7 +26,8 @@ from bayeswork.model.expressions import Apply, Expr, Measure, Ref, conjunction, 
 LAWS = Rulebook[World]()
 _MOST_FACTORS = 60
 # What is added for a line that is right, but is not the one that a reader expects.
-_ROUNDABOUT = 20
+_ROUNDABOUT, _SECOND_BEST = 20, 4
+LEFT_OUT = "Cases that add nothing, having probability 0, are left out."
 
 
 @LAWS.rule("logic", "By logic alone", 1, of="P n", quiet=True)
@@ -37,12 +41,18 @@ def _logic(term: Measure, world: World) -> Iterator[Way]:
         yield Way(ONE, (*opening, " is certain."))
 
 
-@LAWS.rule("complement", "Complement rule", 7, of="P n")
+@LAWS.rule("complement", "Complement rule", 7, of="P n", shortcut=True)
 def _complement(term: Measure, world: World) -> Iterator[Way]:
     if events_of(term) and (other := world.complement(term)):
-        is_tangled = any(len(conjuncts(option)) > 1 for option in _alternatives(events_of(term)))
+        options = _alternatives(events_of(term))
+        is_tangled = any(len(conjuncts(option)) > 1 for option in options)
+        # One of two events is expected to go by the addition rule, and a condition by division.
+        is_second_best = len(options) == 2 or any(world.conditions(term))
+        surcharge = _ROUNDABOUT if is_tangled else _SECOND_BEST * is_second_best
+        if is_second_best and not is_tangled and world.is_found(about(term, other)):
+            surcharge = 0
         whole = ONE if term.name == "P" else headcount(())
-        yield Way(minus(whole, about(term, other)), surcharge=_ROUNDABOUT * is_tangled)
+        yield Way(minus(whole, about(term, other)), surcharge=surcharge)
 
 
 @LAWS.rule("multiplication", "Multiplication rule for independent events", 9)
@@ -64,7 +74,7 @@ def _independent_product(term: Measure, world: World) -> Iterator[Way]:
         yield Way(times(*factors), remark, aside=aside)
 
 
-@LAWS.rule("multiplication", "Multiplication rule", 10)
+@LAWS.rule("multiplication", "Multiplication rule", 10, shortcut=True)
 def _chain(term: Measure, world: World) -> Iterator[Way]:
     given = term.evidence.given
     for chain in world.chains(term):
@@ -76,7 +86,7 @@ def _chain(term: Measure, world: World) -> Iterator[Way]:
             yield Way(times(chance(chain[:1], given), *links))
 
 
-@LAWS.rule("addition", "Addition rule", 10, of="P n")
+@LAWS.rule("addition", "Addition rule", 10, of="P n", shortcut=True)
 def _addition(term: Measure, world: World) -> Iterator[Way]:
     options = _alternatives(events_of(term))
     if not options:
@@ -105,7 +115,7 @@ def _alternatives(events: Events) -> list[Expr]:
     return []
 
 
-@LAWS.rule("total probability", "Law of total probability", 11)
+@LAWS.rule("total probability", "Law of total probability", 11, shortcut=True)
 def _total_probability(term: Measure, world: World) -> Iterator[Way]:
     events, given = events_of(term), term.evidence.given
     for cases in world.partitions(term):
@@ -122,14 +132,26 @@ def _total_probability(term: Measure, world: World) -> Iterator[Way]:
             if happens is not False
         ]
         if None in decided.values():
-            left_out = ("Cases that add nothing, having probability 0, are left out.",)
             is_either = bool(_alternatives(events)) and set(names_in(*cases)) <= set(
                 names_in(*events)
             )
-            remark = left_out if len(terms) < max(len(cases), _labels_of(cases, world)) else ()
-            yield Way(plus(terms), remark, surcharge=_ROUNDABOUT * is_either)
+            remark = (LEFT_OUT,) if len(terms) < max(len(cases), _labels_of(cases, world)) else ()
+            pattern = case_by_case(term, cases[0], world) if len(terms) > MOST_SPELT else None
+            yield Way(plus(terms), remark, surcharge=_ROUNDABOUT * is_either, pattern=pattern)
         else:
             yield Way(plus(terms), title="Add the cases in which it happens")
+
+
+def case_by_case(term: Measure, example: Expr, world: World) -> Math | None:
+    """The law of total probability as a sum, if the cases are the values of one thing."""
+    if not (isinstance(example, Apply) and example.operator == "="):
+        return None
+
+    def summand(k: Expr) -> Expr:
+        case = Apply("=", (example.operands[0], k))
+        return along([case, term.arguments[0]], term.evidence)
+
+    return world.summed(summand)
 
 
 def _labels_of(cases: Events, world: World) -> int:

@@ -1,9 +1,11 @@
 """Rules for means, variances and odds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from bayeswork.explain.notation import Big
+from bayeswork.explain.notation import Math
 from bayeswork.explain.proofs import families
+from bayeswork.explain.proofs.cases import LIKE_THE_REST, MOST_DOTTED, dotted
 from bayeswork.explain.proofs.draws import Draw, draw_of
 from bayeswork.explain.proofs.rules import SUMMARY, Remark, Rulebook, Way
 from bayeswork.explain.proofs.story import Story
@@ -11,10 +13,12 @@ from bayeswork.explain.proofs.trials import trials_of
 from bayeswork.explain.proofs.world import Events, World
 from bayeswork.explain.symbols import to_math
 from bayeswork.explain.terms import (
+    MOST_SPELT,
     MOST_TERMS,
     ONE,
     TWO,
     ZERO,
+    along,
     chance_under,
     literal,
     minus,
@@ -36,14 +40,21 @@ from bayeswork.model.expressions import (
     Ref,
     is_constant,
     kind_of,
+    measures_in,
     number,
+    parts,
     walk,
 )
 from bayeswork.model.laws import Family, Ranged
+from bayeswork.model.values import Value
+from bayeswork.model.wording import series
 
 MOMENTS = Rulebook[World]()
 STORY_MOMENTS = Rulebook[Story]()
 _NAMES = {"E": "Mean", "Var": "Variance"}
+_WEIGHTED = "Expectation: each value times its probability"
+_INSTEAD_OF_LINEARITY = 60
+_ZEROS = "Values of 0 add nothing, and are left out."
 
 
 def _of(term: Measure, subject: Expr) -> Expr:
@@ -64,10 +75,17 @@ def _deviation(term: Measure, world: World) -> Iterator[Way]:
     yield Way(Apply("sqrt", (Measure("Var", term.arguments, term.evidence),)))
 
 
-@MOMENTS.rule("expectation", "An event counts as 1 or 0", 2, of="E")
+@MOMENTS.rule("expectation", "An event counts as 1 or 0", 2, of="E", quiet=True, final=True)
 def _indicator(term: Measure, world: World) -> Iterator[Way]:
     if kind_of(term.arguments[0]) == "truth":
         yield Way(chance_under(term.arguments, term.evidence))
+
+
+@MOMENTS.rule("variance", "Variance of an event, which counts as 1 or 0", 9, of="Var", final=True)
+def _indicator_variance(term: Measure, world: World) -> Iterator[Way]:
+    if kind_of(term.arguments[0]) == "truth":
+        probability = chance_under(term.arguments, term.evidence)
+        yield Way(times(probability, minus(ONE, probability)))
 
 
 @MOMENTS.rule("variance", "Variance: the mean square less the squared mean", 12, of="Var")
@@ -76,36 +94,112 @@ def _variance(term: Measure, world: World) -> Iterator[Way]:
     yield Way(minus(square, raised(Measure("E", term.arguments, term.evidence), 2)))
 
 
-@MOMENTS.rule("expectation", "Expectation: each value times its probability", 12, of="E")
+def _weighed_by(whole: Expr) -> list[Expr]:
+    """What a mean might be summed over: its one variable, what it is the square of, or itself."""
+    variables = _variables_in(whole)
+    squared = whole.operands[:1] if isinstance(whole, Apply) and whole.operator == "^" else ()
+    subjects = dict.fromkeys((*(variables if len(variables) == 1 else ()), *squared, whole))
+    return [subject for subject in subjects if is_constant(replaced(whole, subject, ONE))]
+
+
+def _variables_in(expr: Expr) -> list[Expr]:
+    if isinstance(expr, Ref | Aggregate):
+        return [expr]
+    return list(dict.fromkeys(found for part in parts(expr) for found in _variables_in(part)))
+
+
+def _amount(whole: Expr, subjects: Sequence[Expr], values: Sequence[Value]) -> Expr:
+    """What is averaged, in one case. A power is left to be seen, and all else is worked out."""
+    amount = whole
+    for subject, value in zip(subjects, values, strict=True):
+        amount = replaced(
+            amount, subject, literal(int(value) if isinstance(value, bool) else value)
+        )
+    match amount:
+        case Apply("^", (base, exponent)):
+            return Apply("^", (spelt(number(base)), exponent))
+    return spelt(number(amount))
+
+
+def _in_symbols(term: Measure, subject: Expr, world: World) -> Math:
+    def summand(k: Expr) -> Expr:
+        case = Apply("=", (subject, k))
+        return times(replaced(term.arguments[0], subject, k), chance_under([case], term.evidence))
+
+    return world.summed(summand)
+
+
+@MOMENTS.rule("expectation", _WEIGHTED, 12, of="E")
 def _weighted_sum(term: Measure, world: World) -> Iterator[Way]:
     whole = term.arguments[0]
-    variables = {part for part in walk(whole) if isinstance(part, Ref | Aggregate)}
-    squared = whole.operands[:1] if isinstance(whole, Apply) and whole.operator == "^" else ()
-    for subject in dict.fromkeys((*(variables if len(variables) == 1 else ()), *squared, whole)):
-        if not is_constant(replaced(whole, subject, ONE)):
-            continue
-        terms = []
-        for case in world.cases([subject], term.evidence):
-            amount = replaced(whole, subject, literal(case[0]))
-            amount = amount if squared == (subject,) else spelt(number(amount))
-            terms.append(times(amount, chance_under([outcome([subject], case)], term.evidence)))
+    for place, subject in enumerate(_weighed_by(whole)):
+        terms = [
+            (
+                _amount(whole, [subject], case),
+                chance_under([outcome([subject], case)], term.evidence),
+            )
+            for case in world.cases([subject], term.evidence)
+        ]
+        pattern = _in_symbols(term, subject, world) if len(terms) > MOST_SPELT else None
+        is_a_sum = isinstance(whole, Aggregate) and whole.name in ("sum", "count", "mean")
+        surcharge = 3 * place + _INSTEAD_OF_LINEARITY * is_a_sum
+        way = Way(plus(times(*pair) for pair in terms), pattern=pattern, surcharge=surcharge)
         if terms:
-            yield Way(plus(terms))
+            yield way
+        if 0 < len(counted := [times(*pair) for pair in terms if number(pair[0])]) < len(terms):
+            yield replace(way, formula=plus(counted), remark=(_ZEROS,), surcharge=way.surcharge + 5)
+
+
+@MOMENTS.rule("expectation", "Expectation: each outcome's value times its probability", 16, of="E")
+def _joint_sum(term: Measure, world: World) -> Iterator[Way]:
+    whole, order = term.arguments[0], list(world.problem.variables)
+    draws = [part for part in _variables_in(whole) if isinstance(part, Ref)]
+    if len(draws) != 2 or len(_variables_in(whole)) != 2:
+        return
+    draws.sort(key=lambda draw: order.index(draw.name))
+    cases = world.cases(draws, term.evidence)
+    paths = [
+        (amount, [outcome([draw], [value]) for draw, value in zip(draws, case, strict=True)])
+        for case in cases
+        if number(amount := _amount(whole, draws, case))
+    ]
+    remark = (_ZEROS,) * (len(paths) < len(cases))
+    if paths:
+        yield Way(plus(times(x, chance_under(path, term.evidence)) for x, path in paths), remark)
+        yield Way(plus(times(x, along(path, term.evidence)) for x, path in paths), remark)
+
+
+@STORY_MOMENTS.rule("expectation", _WEIGHTED, 60, of="E")
+def _dotted_sum(term: Measure, story: Story) -> Iterator[Way]:
+    whole, evidence = term.arguments[0], term.evidence
+    for subject in _weighed_by(whole)[:1]:
+        if story.is_tabled([subject], evidence) or story.cases([subject], evidence, MOST_DOTTED):
+            spread = story.distribution([subject], evidence)
+            chances = {values: p for values, p in spread.outcomes if p}
+            if spread.tail or not MOST_TERMS < len(chances) <= MOST_DOTTED:
+                return
+            cases = [outcome([subject], values) for values in chances]
+            weights = dotted([subject], evidence, cases, list(chances.values()), story)
+            amounts = (_amount(whole, [subject], values) for values in chances)
+            is_tabled = story.is_tabled([subject], evidence)
+            remark = (
+                "The probabilities are the posteriors in the table." if is_tabled else LIKE_THE_REST
+            )
+            yield Way(
+                plus(map(times, amounts, weights)),
+                (remark,),
+                pattern=_in_symbols(term, subject, story),
+            )
 
 
 @STORY_MOMENTS.rule(SUMMARY, "Summary: a sum too long to write out", 130, of="E")
 def _long_sum(term: Measure, story: Story) -> Iterator[Way]:
-    whole = term.arguments[0]
-    draws = {part for part in walk(whole) if isinstance(part, Ref | Aggregate)}
-    subject = draws.pop() if len(draws) == 1 else whole
-    if story.cases([subject], term.evidence):
-        return
-    summand = times(whole, Measure("P", (subject,), term.evidence))
-    pattern = Big("sum", to_math(subject), to_math(summand, story.problem))
-    yield Way(story.graph.settled(term), pattern=pattern)
+    subject = _weighed_by(term.arguments[0])[0]
+    if not story.cases([subject], term.evidence):
+        yield Way(story.graph.settled(term), pattern=_in_symbols(term, subject, story))
 
 
-@MOMENTS.rule("linearity", "Linearity of expectation", 9, of="E")
+@MOMENTS.rule("linearity", "Linearity of expectation", 9, of="E", final=True)
 def _linear_mean(term: Measure, world: World) -> Iterator[Way]:
     def spread(expr: Expr) -> Expr:
         match expr:
@@ -121,7 +215,7 @@ def _linear_mean(term: Measure, world: World) -> Iterator[Way]:
         yield Way(formula)
 
 
-@MOMENTS.rule("variance", "Variance of a shifted or scaled variable", 9, of="Var")
+@MOMENTS.rule("variance", "Variance of a shifted or scaled variable", 9, of="Var", final=True)
 def _scaled_variance(term: Measure, world: World) -> Iterator[Way]:
     shift = ("Adding a constant does not change the variance.",)
     match term.arguments[0]:
@@ -138,7 +232,13 @@ def _alike(term: Measure, summands: Events, story: Story) -> Expr:
     """The sum of the summands' moments, with those that share a law taken together."""
     groups: dict[object, list[Expr]] = {}
     for summand in summands:
-        groups.setdefault(story.likeness((summand,), term.evidence.given), []).append(summand)
+        if isinstance(summand, Ref) and not (
+            summand.index or term.evidence or story.graph.parents(summand)
+        ):
+            likeness: object = story.problem.variables[summand.name].law
+        else:
+            likeness = story.likeness((summand,), term.evidence.given)
+        groups.setdefault(likeness, []).append(summand)
     return plus(
         times(*[Literal(len(same))] * (len(same) > 1), _of(term, same[0]))
         for same in groups.values()
@@ -169,7 +269,9 @@ def _sum_of_repeats(term: Measure, story: Story) -> Iterator[Way]:
         )
     elif len(story.independent_groups(summands, term.evidence.given)) == len(summands):
         formula = over(formula, raised(size, 2)) if size else formula
-        yield Way(formula, title="Variances of independent terms add")
+        is_grouped = len(measures_in(formula)) < len(summands)
+        remark = ("Terms with the same distribution have the same variance.",) * is_grouped
+        yield Way(formula, remark, "Variances of independent terms add")
 
 
 @STORY_MOMENTS.rule("expectation", "Mean of a product of independent factors", 11, of="E")
@@ -231,7 +333,11 @@ def _evenly_spaced(term: Measure, story: Story) -> Iterator[Way]:
 
 @STORY_MOMENTS.rule("logic", "A known value", 1, of="E", quiet=True)
 def _known_value(term: Measure, story: Story) -> Iterator[Way]:
-    settled = story.graph.settled(term.arguments[0], story.known(term.evidence.given))
+    known = story.known(term.evidence.given)
+    settled = story.graph.settled(term.arguments[0], known)
+    for draw in story.graph.nodes(settled):
+        if (formula := story.graph.formula(draw, known)) and is_constant(formula):
+            settled = replaced(settled, draw, formula)
     if is_constant(settled):
         yield Way(spelt(number(settled)))
 
@@ -251,3 +357,26 @@ def _total_expectation(term: Measure, story: Story) -> Iterator[Way]:
         ]
         if terms:
             yield Way(plus(terms))
+
+
+@STORY_MOMENTS.rule("total expectation", "Law of total expectation", 12, of="E Var")
+def _random_parameter(term: Measure, story: Story) -> Iterator[Way]:
+    """A named distribution's moments, as formulas in the earlier draws that set its parameters."""
+    draw, given = term.arguments[0], term.evidence.given
+    if not isinstance(draw, Ref) or not story.is_upstream(given, [draw]):
+        return
+    known = story.known(given)
+    law, arguments = story.graph.law(draw, known), story.graph.inputs(draw, known)
+    causes = story.unknown(arguments, known)
+    if not (isinstance(law, Family) and law.name in families.PATTERNS and causes):
+        return
+    if any(isinstance(part, Apply) and part.operator == "if" for part in walk(*arguments)):
+        return
+    mean, variance = (families.moment(law.name, arguments, name) for name in ("E", "Var"))
+    opening = ("Given ", *series(((cause,) for cause in causes), " and "), ", the mean of ", draw)
+    if term.name == "E":
+        yield Way(_of(term, mean), (*opening, " is ", mean, "."))
+    else:
+        formula = plus([Measure("E", (variance,), term.evidence), _of(term, mean)])
+        remark = (*opening, " is ", mean, ", and its variance is ", variance, ".")
+        yield Way(formula, remark, "Law of total variance", name="total variance")

@@ -5,13 +5,18 @@ from dataclasses import replace
 from functools import cached_property
 
 from bayeswork.answers.solver import Solver
+from bayeswork.explain.proofs.cases import CASES
+from bayeswork.explain.proofs.chains import CHAINS
 from bayeswork.explain.proofs.counting import COUNTING, ROWS
 from bayeswork.explain.proofs.draws import DRAWS
 from bayeswork.explain.proofs.laws import LAWS
 from bayeswork.explain.proofs.moments import MOMENTS, STORY_MOMENTS
+from bayeswork.explain.proofs.reinforced import REINFORCED
 from bayeswork.explain.proofs.restating import REPORTS, RESTATING
 from bayeswork.explain.proofs.rules import Proof, Rule
 from bayeswork.explain.proofs.search import BUDGET, Search, Theory
+from bayeswork.explain.proofs.sieves import SIEVES
+from bayeswork.explain.proofs.standard import STANDARD
 from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.symmetry import SYMMETRY
 from bayeswork.explain.proofs.trials import TRIALS
@@ -24,6 +29,21 @@ from bayeswork.model.laws import FromBase
 # Enough for a line or two, so that one hard term does not leave the easy ones unexplained.
 _LEAST_BUDGET = 600
 _MOST_VARIABLES = 60
+# What can be worked by hand has only small questions for the engine.
+_MOST_ROWS = 40_000
+_OF_STORIES = (
+    DRAWS,
+    RESTATING,
+    CASES,
+    TRIALS,
+    COUNTING,
+    SYMMETRY,
+    CHAINS,
+    REINFORCED,
+    SIEVES,
+    STANDARD,
+    STORY_MOMENTS,
+)
 
 
 def _theory(world: World, *rules: list[Rule]) -> Theory:
@@ -36,26 +56,33 @@ class Prover:
     def __init__(self, solver: Solver) -> None:
         self.solver = solver
         self.story = Story(solver)
-        self._left = BUDGET
+        self._left = self._left_in_haste = BUDGET
         variables = solver.problem.variables.values()
         self._base_names = {v.name for v in variables if isinstance(v.law, FromBase)}
 
     def start_question(self) -> None:
-        self._left = BUDGET
+        self._left = self._left_in_haste = BUDGET
 
     @property
     def is_spent(self) -> bool:
-        return self._left <= 0
+        return max(self._left, self._left_in_haste) <= 0
 
     def prove(self, term: Measure) -> Proof | None:
         """The cheapest proof within what is left of the question's budget, for a reduced term."""
+        with self.solver.story.allowing(_MOST_ROWS):
+            return self._searched(term)
+
+    def _searched(self, term: Measure) -> Proof | None:
         budget = max(self._left, _LEAST_BUDGET)
         search = Search(self.theory, budget)
         proof = search.prove(term)
         self._left -= budget - search.left
-        if proof is not None or self.world(term) is self.story:
-            return proof
-        return self._by_equations(term, budget)
+        if proof is None and self.world(term) is not self.story:
+            return self._by_equations(term, budget)
+        if proof is None and search.left <= 0 < self._left_in_haste:
+            search = Search(self.theory, self._left_in_haste, hasty=True)
+            proof, self._left_in_haste = search.prove(term), search.left
+        return proof
 
     def _by_equations(self, term: Measure, budget: int) -> Proof | None:
         """A proof that first solves the facts for some unknowns."""
@@ -99,8 +126,7 @@ class Prover:
         story = self.story
         if len(story.problem.variables) > _MOST_VARIABLES:
             return _theory(story)
-        books = (DRAWS, RESTATING, TRIALS, COUNTING, SYMMETRY, STORY_MOMENTS)
-        own = (book.applied_to(story) for book in books)
+        own = (book.applied_to(story) for book in _OF_STORIES)
         return _theory(story, *own, LAWS.applied_to(story), MOMENTS.applied_to(story))
 
     @cached_property

@@ -1,6 +1,5 @@
-"""Rules that put a story's event in other words, or break it into the ways that it happens."""
+"""Rules that put a story's event in other words."""
 
-import math
 from collections.abc import Iterator
 
 from bayeswork.explain.proofs.laws import updates_of
@@ -37,9 +36,6 @@ from bayeswork.model.laws import Certain
 
 RESTATING = Rulebook[Story]()
 REPORTS = Rulebook[Story]()
-_MOST_PATHS = 8
-_MOST_OUTCOMES = 300
-_MOST_DRAWS_IN_A_PATH = 5
 
 
 def unfolded(expr: Expr, story: Story) -> Expr:
@@ -100,22 +96,6 @@ def _extreme(term: Measure, story: Story) -> Iterator[Way]:
             weak, strict = ("<=", "<") if name == "max" else (">=", ">")
             if is_constant(k):
                 yield Way(minus(about(term, Apply(weak, sides)), about(term, Apply(strict, sides))))
-
-
-@RESTATING.rule("addition", "Add the ways in which it can happen", 14)
-def _paths(term: Measure, story: Story) -> Iterator[Way]:
-    events, given = events_of(term), term.evidence.given
-    draws = sorted(story.unknown(events, story.known(given)), key=story.graph.turn)
-    if 1 < len(draws) <= _MOST_DRAWS_IN_A_PATH and not all(map(story.fixes_draws, events)):
-        sizes = (len(story.cases([draw], term.evidence)) or math.inf for draw in draws)
-        happened = term.evidence.and_given(*events)
-        if math.prod(sizes) > _MOST_OUTCOMES and (
-            draws[2:] or not story.cases(draws[:1], happened)
-        ):
-            return
-        paths = story.cases(draws, happened)
-        if 0 < len(paths) <= _MOST_PATHS:
-            yield Way(plus(about(term, outcome(draws, path)) for path in paths))
 
 
 @RESTATING.rule("logic", "No way to happen", 40)

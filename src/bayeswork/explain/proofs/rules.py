@@ -11,6 +11,8 @@ from bayeswork.model.expressions import Expr, Measure
 from bayeswork.model.numbers import Number
 
 BAYES, SUMMARY = "bayes", "summary"
+# About what a line of working costs.
+LINE = 10
 # A sentence whose expressions are yet to be typeset.
 Remark: TypeAlias = tuple["str | Expr", ...]
 Costs: TypeAlias = dict[Hashable, int]
@@ -40,9 +42,10 @@ class Way:
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """A line of working costs about 10. A `quiet` rule needs no line of its own.
+    """A `quiet` rule needs no line of its own.
 
-    Once a `final` rule has proposed a way, no dearer rule is tried.
+    Once a `final` rule has proposed a way, no dearer rule is tried. A `shortcut` only ever makes a
+    proof shorter, so a search that would be content with any proof does without it.
     """
 
     name: str
@@ -51,6 +54,7 @@ class Rule:
     propose: Callable[[Measure], Iterable[Way]] = lambda term: ()
     quiet: bool = False
     final: bool = False
+    shortcut: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -94,6 +98,7 @@ class Rulebook(Generic[Subject]):
         of: str = "P",
         quiet: bool = False,
         final: bool = False,
+        shortcut: bool = False,
     ) -> Callable[[Proposer[Subject]], Proposer[Subject]]:
         """Enter a rule for terms of the measures named in `of`, such as "P n"."""
         measures = of.split()
@@ -103,7 +108,9 @@ class Rulebook(Generic[Subject]):
                 return proposer(term, world) if term.name in measures else ()
 
             self._entries.append(
-                lambda world: Rule(name, title, cost, partial(propose, world), quiet, final)
+                lambda world: Rule(
+                    name, title, cost, partial(propose, world), quiet, final, shortcut
+                )
             )
             return proposer
 

@@ -53,10 +53,15 @@ class _Goal:
 
 
 class Search:
-    """One search. What it proves on the way to one goal serves the next."""
+    """One search. What it proves on the way to one goal serves the next.
 
-    def __init__(self, theory_of: Callable[[Measure], Theory], budget: int) -> None:
-        self._theory_of = theory_of
+    A `hasty` one takes no shortcuts, and keeps the first proof that it finds of each term.
+    """
+
+    def __init__(
+        self, theory_of: Callable[[Measure], Theory], budget: int, *, hasty: bool = False
+    ) -> None:
+        self._theory_of, self._is_hasty = theory_of, hasty
         self.left = budget
         self._goals: dict[Hashable, _Goal] = {}
         self._by_spelling: dict[Measure, tuple[Measure, _Goal]] = {}
@@ -74,7 +79,7 @@ class Search:
             goal = self._goal(term)[1]
         except OutOfReach:
             return None
-        for allowance in _ALLOWANCES:
+        for allowance in _ALLOWANCES[-1:] if self._is_hasty else _ALLOWANCES:
             self._allowed, self._is_short = {}, False
             self._visit(goal, allowance, {})
             if goal.cost <= allowance or not self._is_short or self.left <= 0:
@@ -90,7 +95,8 @@ class Search:
             reduced = theory.world.reduced(reduced)
             key = theory.world.key(reduced)
             if key not in self._goals:
-                self._goals[key] = _new_goal(reduced, key, theory)
+                rules = [rule for rule in theory.rules if not (rule.shortcut and self._is_hasty)]
+                self._goals[key] = _new_goal(reduced, key, Theory(theory.world, rules))
             self._by_spelling[term] = reduced, self._goals[key]
         return self._by_spelling[term]
 
@@ -102,7 +108,7 @@ class Search:
         self._allowed[goal] = allowance
         self.left -= 1
         for place, rule in enumerate(goal.rules):
-            if rule.cost >= goal.cost or self.left <= 0:
+            if rule.cost >= goal.cost or self.left <= 0 or (self._is_hasty and goal.proof):
                 return
             if rule.cost > allowance:
                 self._is_short = True

@@ -8,6 +8,7 @@ from bayeswork.explain.proofs.graph import Known
 from bayeswork.explain.proofs.world import Events
 from bayeswork.explain.terms import (
     MOST_TERMS,
+    ZERO,
     about,
     events_of,
     literal,
@@ -24,8 +25,9 @@ from bayeswork.model.expressions import (
     Ref,
     walk,
 )
+from bayeswork.model.laws import Family, is_continuous
 
-_MOST_JOINT_CASES = 8
+_MOST_JOINT_CASES = 9
 _FEW = 3
 
 
@@ -41,7 +43,7 @@ class Story(Dependence):
         return events
 
     def complement(self, term: Measure) -> Expr | None:
-        events, other = events_of(term), opposite(term.arguments[0])
+        events, other = events_of(term), self._plainly(opposite(term.arguments[0]))
         if len(events) == 1 and (pin := self.graph.pinned(other)) and isinstance(pin[0], Ref):
             # Of a draw's two values, the first is worked out and the second is what is left.
             is_first = pin[1] in (True, *self.problem.variables[pin[0].name].values[:1])
@@ -49,8 +51,19 @@ class Story(Dependence):
             is_useful = is_first or not self.fixes_draws(events[0])
         else:
             is_useful = len(events) == 1 and not self.fixes_draws(events[0])
+            is_useful |= all(isinstance(e, Aggregate) and e.name == "any" for e in events)
             is_useful &= not self.independent_parts(term)[1:]
         return other if is_useful or self.is_found(about(term, other)) else None
+
+    def _plainly(self, event: Expr) -> Expr:
+        """`x = 0` for a count that is less than 1."""
+        match event:
+            case Apply("<", (count, Literal(1))) | Apply("<=", (count, Literal(0))):
+                law = self.problem.variables[count.name].law if isinstance(count, Ref) else None
+                is_tally = isinstance(count, Aggregate) and count.name == "count"
+                if is_tally or (isinstance(law, Family) and not is_continuous(law)):
+                    return Apply("=", (count, ZERO))
+        return event
 
     def chains(self, term: Measure) -> Iterator[Events]:
         def turn(event: Expr) -> tuple[int, tuple[int, int]]:
@@ -73,22 +86,27 @@ class Story(Dependence):
         return are_apart and bool(self.causes(draws, given))
 
     def partitions(self, term: Measure) -> Iterator[Events]:
-        events, evidence = events_of(term), term.evidence
+        if not (self.independent_parts(term)[1:] or self.effects(term)):
+            yield from self._earlier_draw(term)
+        for subjects in self.pivots(term):
+            cases = self.cases(subjects, term.evidence)
+            if cases and (len(subjects) == 1 or len(cases) <= _MOST_JOINT_CASES):
+                yield tuple(outcome(subjects, values) for values in cases)
+
+    def pivots(self, term: Measure) -> list[Events]:
+        """Draws or counts, together or alone, by whose values a term might be taken in turn."""
+        events, given = events_of(term), term.evidence.given
         if self.independent_parts(term)[1:]:
-            return
-        draws = self.unknown(events, self.known(evidence.given))
+            return []
+        draws = self.unknown(events, self.known(given))
         choices: list[Events] = []
         if not all(map(self.fixes_draws, events)) and len(draws) <= _FEW:
             choices += [(node,) for node in sorted(draws, key=self.graph.turn)[:1]]
         elif not all(map(self.fixes_draws, events)):
-            choices += [(pivot,) for pivot in _pivots(term.arguments[0], draws)]
+            choices += [(part,) for part in _shared_parts(term.arguments[0], draws)]
         if not self.effects(term) or all(map(self.graph.is_derived, draws)):
-            choices += self.causes(draws, evidence.given)
-            yield from self._earlier_draw(term, draws)
-        for subjects in dict.fromkeys(choices):
-            cases = self.cases(subjects, evidence)
-            if cases and (len(subjects) == 1 or len(cases) <= _MOST_JOINT_CASES):
-                yield tuple(outcome(subjects, values) for values in cases)
+            choices += self.causes(draws, given)
+        return list(dict.fromkeys(choices))
 
     def causes(self, draws: Sequence[Ref], given: Events) -> list[Events]:
         """Draws or counts, together or alone, whose values would help to fix the laws of these."""
@@ -99,25 +117,22 @@ class Story(Dependence):
         lines = [set(graph.ancestry([node], known)) for node in draws]
         shared = [node for node in parents if all(node in line for line in lines)]
         linking = [node for node in parents if sum(node in line for line in lines) > 1]
-        counts = [part for part in walk(*inputs) if isinstance(part, Aggregate)]
-        if len(set(counts)) == 1:
-            return [(counts[0],)]
+        counts = tuple(dict.fromkeys(p for p in walk(*inputs) if isinstance(p, Aggregate)))
+        if counts and set(counts) <= {counts[0], graph.counterpart(counts[0])}:
+            counted = graph.nodes(counts[0])
+            return [counted if len(counted) == 1 else counts[:1]]
         first = shared[:1] or linking[:1] or parents[: len(draws) <= _FEW]
-        together = [tuple(parents)] if 1 < len(parents) <= _FEW and shared == parents else []
+        together = [tuple(parents)] if 1 < len(parents) <= _FEW else []
         return [*together, *((node,) for node in first)]
 
     def _behind(self, node: Ref, known: Known) -> Ref:
         """The one draw from which a node is derived, if there is just one, or else the node."""
-        while self.graph.is_derived(node):
-            sources = self.unknown(self.graph.inputs(node, known), known)
-            if len(sources) != 1:
-                break
-            node = sources[0]
-        return node
+        sources = self.behind([node], known)
+        return sources[0] if len(sources) == 1 else node
 
-    def _earlier_draw(self, term: Measure, draws: Sequence[Ref]) -> Iterator[Events]:
+    def _earlier_draw(self, term: Measure) -> Iterator[Events]:
         """Whether the draw before this one from the same urn was of the same kind."""
-        match draws:
+        match self.unknown(term.arguments, self.known(term.evidence.given)):
             case [Ref(index=Literal(int(turn))) as draw] if self.graph.source(draw) and turn > 1:
                 earlier = replace(draw, index=Literal(turn - 1))
                 if earlier not in self.graph.nodes(*term.evidence.given):
@@ -158,7 +173,7 @@ class Story(Dependence):
             yield entangled
 
 
-def _pivots(event: Expr, draws: Sequence[Ref]) -> Sequence[Expr]:
+def _shared_parts(event: Expr, draws: Sequence[Ref]) -> Sequence[Expr]:
     """What to take case by case in an event on many draws: one of two counts, or a shared part."""
     match event:
         case Apply(_, (Aggregate(), Aggregate(name="count") as count)):

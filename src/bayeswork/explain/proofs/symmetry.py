@@ -46,7 +46,7 @@ SYMMETRY = Rulebook[Story]()
 _MOST_HANDS = 500
 
 
-def _alike(term: Measure, story: Story) -> tuple[Sequence[Ref], Draw]:
+def alike_draws(term: Measure, story: Story) -> tuple[Sequence[Ref], Draw]:
     """The term's draws and the first of them, if they are independent copies or share an urn."""
     graph, given = story.graph, term.evidence.given
     nodes = sorted(graph.nodes(*term.arguments), key=graph.turn)
@@ -62,7 +62,7 @@ def _alike(term: Measure, story: Story) -> tuple[Sequence[Ref], Draw]:
     return nodes, draws[0]
 
 
-def _are_single(weights: Mapping[Value, Expr]) -> bool:
+def are_single(weights: Mapping[Value, Expr]) -> bool:
     return set(map(number, weights.values())) == {1}
 
 
@@ -75,10 +75,10 @@ def _in_order(term: Measure, story: Story) -> Iterator[Way]:
     is_chain = [link.operands for link in links] == list(pairwise(chain))
     if not is_chain or not all(isinstance(part, Ref) for part in chain):
         return
-    nodes, draw = _alike(term, story)
+    nodes, draw = alike_draws(term, story)
     if len(nodes) < len(chain):
         return
-    if story.graph.source(draw.node) and _are_single(draw.weights()):
+    if story.graph.source(draw.node) and are_single(draw.weights()):
         orders = times(*map(Literal, range(len(chain), 0, -1)))
         yield Way(over(ONE, orders), ("No two can be equal, and one of their orders is wanted.",))
     elif len(chain) == 2:
@@ -97,34 +97,34 @@ def _only_matches(event: Expr) -> bool:
 @SYMMETRY.rule("symmetry", "The first draw's value does not matter", 26)
 def _whatever_comes_first(term: Measure, story: Story) -> Iterator[Way]:
     if _only_matches(term.arguments[0]):
-        _, draw = _alike(term, story)
+        _, draw = alike_draws(term, story)
         if len(set(map(number, (weights := draw.weights()).values()))) == 1:
             first = outcome([draw.node], [next(iter(weights))])
             remark = ("By symmetry, the chance is the same whatever ", draw.node, " is.")
             yield Way(chance(events_of(term), (*term.evidence.given, first)), remark)
 
 
-def _ignores_order(event: Expr, draws: int, story: Story) -> bool:
+def ignores_order(event: Expr, draws: int, story: Story) -> bool:
     """Whether the event speaks only of all the draws together, each in the same way."""
     if isinstance(event, Aggregate):
         indices = {part.index for part in walk(event.body) if isinstance(part, Ref)}
         is_plain = event.index.startswith(UNNAMED) and indices == {Index(event.index)}
         return is_plain and len(story.graph.elements(event)) == draws
-    inner = (_ignores_order(part, draws, story) for part in parts(event))
+    inner = (ignores_order(part, draws, story) for part in parts(event))
     return not isinstance(event, Ref) and all(inner)
 
 
 @SYMMETRY.rule("counting", "Add the combinations that fit", 16)
 def _hands(term: Measure, story: Story) -> Iterator[Way]:
     event, graph = story.graph.settled(term.arguments[0]), story.graph
-    if not _ignores_order(event, len(graph.nodes(event)), story):
+    if not ignores_order(event, len(graph.nodes(event)), story):
         return
-    nodes, draw = _alike(term, story)
+    nodes, draw = alike_draws(term, story)
     weights = {value: weight for value, weight in draw.weights().items() if number(weight)}
     size, is_dealt = len(nodes), graph.source(draw.node) is not None
     if not weights or (tried := math.comb(len(weights) + size - 1, size)) > _MOST_HANDS:
         return
-    if _are_single(weights) and len(weights) ** size <= MOST_OUTCOMES:
+    if are_single(weights) and len(weights) ** size <= MOST_OUTCOMES:
         # So few are counted one by one.
         return
     graph.effort += tried * size
@@ -147,7 +147,7 @@ def _happens(event: Expr, values: Mapping[Ref, Value], story: Story) -> bool:
 
 def _hand_text(hand: Counter[Value]) -> str:
     if all(isinstance(value, str) for value in hand):
-        return ", ".join(f"{k} {value}" for value, k in hand.items())
+        return ", ".join(f"{k} × {value}" for value, k in hand.items())
     return f"({','.join(map(value_text, hand.elements()))})"
 
 
@@ -162,12 +162,15 @@ def _from_an_urn(hands: list[Counter[Value]], sizes: Mapping[Value, Expr]) -> tu
 
 def _from_trials(hands: list[Counter[Value]], weights: Mapping[Value, Expr]) -> tuple[Expr, str]:
     size, total = hands[0].total(), literal(number(plus(weights.values())))
-    is_even = _are_single(weights)
+    is_even = are_single(weights)
 
     def ways(hand: Counter[Value]) -> Expr:
         orders = math.factorial(size) // math.prod(map(math.factorial, hand.values()))
-        powers = [] if is_even else [raised(weights[value], k) for value, k in hand.items()]
-        return times(Literal(orders), *powers)
+        if is_even:
+            return Literal(orders)
+        counted = choose(size, next(iter(hand.values()))) if len(hand) == 2 else Literal(orders)
+        powers = (raised(weights[value], k) for value, k in hand.items())
+        return times(*[counted] * (orders > 1), *powers)
 
     favourable = plus(map(ways, hands))
     how = f"Each has {size}! orders, divided by the factorial of each number of equal values."
@@ -178,7 +181,7 @@ def _from_trials(hands: list[Counter[Value]], weights: Mapping[Value, Expr]) -> 
 def _several_waits(term: Measure, story: Story) -> Iterator[Way]:
     match story.graph.pinned(term.arguments[0]):
         case Aggregate("sum", body=Ref()), int(trials):
-            waits, draw = _alike(term, story)
+            waits, draw = alike_draws(term, story)
             law, wins = draw.law, len(waits)
             if isinstance(law, Family) and law.name == "geometric" and trials >= wins:
                 p = draw.put_in(law.arguments[0])

@@ -10,11 +10,13 @@ from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.world import Events
 from bayeswork.explain.terms import (
     ONE,
+    ZERO,
     chance,
     choose,
     events_of,
     literal,
     minus,
+    opposite,
     over,
     raised,
     replaced,
@@ -22,6 +24,7 @@ from bayeswork.explain.terms import (
 )
 from bayeswork.model.expressions import (
     Aggregate,
+    Apply,
     Expr,
     Index,
     Literal,
@@ -34,6 +37,7 @@ from bayeswork.model.expressions import (
 )
 
 TRIALS = Rulebook[Story]()
+_MOST_MULTIPLIED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,22 +99,32 @@ def trials_of(count: Expr, given: Events, story: Story) -> Trials | None:
     return Trials(still_open, won, None) if alike else None
 
 
-def _counts_in(event: Expr) -> list[Aggregate]:
+def counts_in(event: Expr) -> list[Aggregate]:
     return list(dict.fromkeys(part for part in walk(event) if isinstance(part, Aggregate)))
 
 
-def _as_test(event: Expr, count: Aggregate, story: Story) -> Callable[[int], bool] | None:
+def as_test(event: Expr, count: Expr, story: Story) -> Callable[[int], bool] | None:
     """Whether the event happens for each value of the count, if it depends on nothing else."""
 
     in_terms_of_k = story.graph.settled(replaced(event, count, Index("k")))
     return None if names_in(in_terms_of_k) else lambda k: bool(evaluate(in_terms_of_k, {"k": k}))
 
 
+def _as_a_count(event: Expr, name: str, story: Story) -> Expr:
+    """A long run from an urn is better counted than multiplied out: none of its draws misses."""
+    match event, name:
+        case Aggregate("all") as run, "hypergeometric" if story.graph.elements(run)[
+            _MOST_MULTIPLIED:
+        ]:
+            return Apply("=", (replace(run, name="count", body=opposite(run.body)), ZERO))
+    return event
+
+
 def _successes(name: str) -> Callable[[Measure, Story], Iterator[Way]]:
     def ways(term: Measure, story: Story) -> Iterator[Way]:
-        event, given = term.arguments[0], term.evidence.given
-        counts = _counts_in(event)
-        happens = _as_test(event, counts[0], story) if len(counts) == 1 else None
+        event, given = _as_a_count(term.arguments[0], name, story), term.evidence.given
+        counts = counts_in(event)
+        happens = as_test(event, counts[0], story) if len(counts) == 1 else None
         if happens is None or (trials := trials_of(counts[0], given, story)) is None:
             return
         family, arguments, why = trials.law(given)

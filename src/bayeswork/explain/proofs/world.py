@@ -1,13 +1,15 @@
 """What the rules need to know of a problem, whether it is a story or facts."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from bayeswork.answers.results import Combination, Distribution
+from bayeswork.answers.results import BayesTable, Combination, Distribution
 from bayeswork.answers.solver import Solver
+from bayeswork.explain.notation import Big, Math, Name
+from bayeswork.explain.symbols import to_math
 from bayeswork.explain.terms import MOST_TERMS
-from bayeswork.model.expressions import Evidence, Expr, Measure
+from bayeswork.model.expressions import Evidence, Expr, Index, Measure
 
 Events = tuple[Expr, ...]
 
@@ -33,6 +35,7 @@ class World(ABC):
         self.solver = solver
         self.problem = solver.problem
         self.found: dict[Hashable, Finding] = {}
+        self.tables: dict[Hashable, BayesTable] = {}
         self.distributions: dict[tuple[Events, Evidence], Distribution] = {}
 
     @property
@@ -48,11 +51,22 @@ class World(ABC):
     def is_found(self, term: Measure) -> bool:
         return self.key(self.reduced(term)) in self.found
 
-    def cases(self, subjects: Sequence[Expr], evidence: Evidence) -> list[Combination]:
+    def is_tabled(self, subjects: Sequence[Expr], evidence: Evidence) -> bool:
+        return table_key(subjects, evidence) in self.tables
+
+    def cases(
+        self, subjects: Sequence[Expr], evidence: Evidence, most: int = MOST_TERMS
+    ) -> list[Combination]:
         """The values that the subjects can take, or none if they are too many to write out."""
         distribution = self.distribution(subjects, evidence)
         possible = [values for values, probability in distribution.outcomes if probability]
-        return [] if distribution.tail or len(possible) > MOST_TERMS else possible
+        return [] if distribution.tail or len(possible) > most else possible
+
+    def summed(self, summand: Callable[[Expr], Expr]) -> Math:
+        """A sum in symbols, over a letter that the problem does not use."""
+        taken = self.problem.variables.keys() | self.problem.constants.keys()
+        letter = next((letter for letter in "kjvu" if letter not in taken), "value")
+        return Big("sum", Name(letter), to_math(summand(Index(letter)), self.problem))
 
     @abstractmethod
     def key(self, term: Measure) -> Hashable:
@@ -101,6 +115,11 @@ class World(ABC):
     @abstractmethod
     def conditions(self, term: Measure) -> Iterator[Events]:
         """Parts of the context that might be divided out."""
+
+
+def table_key(subjects: Sequence[Expr], evidence: Evidence) -> Hashable:
+    """That under which a posterior's Bayes table is remembered once it has been shown."""
+    return tuple(subjects), evidence.observed, frozenset(evidence.given)
 
 
 def linked(items: Iterable[frozenset[Hashable]]) -> dict[Hashable, int]:

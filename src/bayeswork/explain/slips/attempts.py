@@ -1,7 +1,7 @@
 """A slip as a change to the question or the problem, and the question that it is made on."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from bayeswork.answers.reach import reached
@@ -47,6 +47,7 @@ class Asked:
     solver: Solver
     measure: Measure
     claimed: Expr
+    _possible: dict[tuple[Expr, Evidence], list[Value]] = field(default_factory=dict)
 
     @property
     def problem(self) -> Problem:
@@ -102,7 +103,9 @@ class Asked:
         return probability
 
     def possible(self, subject: Expr, evidence: Evidence) -> list[Value]:
-        return self.solver.possible(subject, evidence)
+        if (subject, evidence) not in self._possible:
+            self._possible[subject, evidence] = self.solver.possible(subject, evidence)
+        return self._possible[subject, evidence]
 
     def law_of(self, count: Expr) -> Family | None:
         """The named distribution of a variable, or that which a count of events is taken for."""

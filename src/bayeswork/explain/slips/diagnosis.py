@@ -1,7 +1,7 @@
 """Trying every slip: against a wrong claim, or before anyone has made one."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from bayeswork.answers.claims import judged, matches
@@ -37,6 +37,8 @@ from bayeswork.model.questions import AskCheck
 
 _TOPICS = (averages, conditioning, connectives, counting, forms, formulas, priors)
 MISTAKES = sorted((slip for topic in _TOPICS for slip in topic.SLIPS), key=lambda slip: slip.rank)
+# The search has so many rows, and more where the answers took more. One slip has a share of them.
+_LEAST_ROWS, _FAIR_SHARE = 150_000, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,23 +126,35 @@ def _equations(solution: Solution) -> Iterator[tuple[Expr, Expr]]:
 
 
 def _every_slip(solver: Solver, right: Expr, claimed: Expr) -> Iterator[_Made]:
-    """The likeliest first, until a large problem has used up the rows allowed for them."""
-    last_row, engines = solver.story.rows_spent + limits.SLIP_ROWS, {solver.story}
+    """The likeliest first. Once a large problem has used up the rows, only the free ones."""
+    left = min(_LEAST_ROWS + _FAIR_SHARE * solver.story.rows_spent, limits.SLIP_ROWS)
+
+    @contextmanager
+    def paying(payer: Solver) -> Iterator[None]:
+        """A changed problem that is impossible, open or too costly gives no number."""
+        nonlocal left
+        before = payer.story.rows_spent
+        with suppress(BayesworkError), payer.story.allowing(max(0, left) // _FAIR_SHARE):
+            yield
+        left -= payer.story.rows_spent - before
+
     for measure in measures_in(right):
         asked = Asked(solver, measure, claimed)
-        for mistake in MISTAKES:
-            for attempt in _attempts(mistake, asked):
-                if sum(engine.rows_spent for engine in engines) > last_row:
-                    return
-                # A changed problem that is impossible, open or too costly gives no number.
-                with suppress(BayesworkError):
-                    astray = Solver(attempt.problem, solver.exact) if attempt.problem else solver
-                    engines.add(astray.story)
-                    wrong = replaced(right, measure, attempt.expr)
-                    yield _Made(mistake, attempt, right, wrong, astray, astray.number(wrong))
+        for mistake in (one for one in MISTAKES if measure.name in one.measures):
+            attempts, made = list[Attempt](), list[_Made]()
+            with paying(solver):
+                attempts.extend(mistake.attempts(asked))
+            for attempt in attempts:
+                if astray := _solver_for(attempt, solver):
+                    with paying(astray):
+                        wrong = replaced(right, measure, attempt.expr)
+                        made.append(
+                            _Made(mistake, attempt, right, wrong, astray, astray.number(wrong))
+                        )
+            yield from made
 
 
-def _attempts(mistake: Mistake, asked: Asked) -> Iterator[Attempt]:
-    if asked.measure.name in mistake.measures:
-        with suppress(BayesworkError):
-            yield from mistake.attempts(asked)
+def _solver_for(attempt: Attempt, solver: Solver) -> Solver | None:
+    with suppress(BayesworkError):
+        return Solver(attempt.problem, solver.exact) if attempt.problem else solver
+    return None

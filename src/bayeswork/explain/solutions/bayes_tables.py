@@ -1,20 +1,21 @@
 """A posterior worked in a table: prior, likelihood, product, posterior."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayeswork.answers.results import BayesTable
 from bayeswork.explain.notation import Big, Infix, Math, Name, Over
+from bayeswork.explain.proofs.cases import sum_of
 from bayeswork.explain.proofs.laws import updates_of
 from bayeswork.explain.proofs.rules import BAYES, SUMMARY, Proof
 from bayeswork.explain.proofs.search import CITED, on_independence
-from bayeswork.explain.proofs.world import OutOfReach
+from bayeswork.explain.proofs.world import OutOfReach, table_key
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.solutions.summaries import how_it_was_summed
 from bayeswork.explain.solutions.tables import bayes_grid, filled, folded_rows, values_cell
 from bayeswork.explain.spelling import spelt_like, spelt_out
 from bayeswork.explain.steps import Cell, Grid, Step
-from bayeswork.explain.symbols import joined, measure_math
+from bayeswork.explain.symbols import joined
 from bayeswork.explain.terms import (
     MOST_TERMS,
     chance_under,
@@ -22,6 +23,7 @@ from bayeswork.explain.terms import (
     outcome,
     over,
     plus,
+    size_of,
     times,
 )
 from bayeswork.model.errors import BayesworkError
@@ -34,7 +36,7 @@ from bayeswork.model.expressions import (
     Observation,
     kind_of,
 )
-from bayeswork.model.numbers import Number, Real, to_decimal
+from bayeswork.model.numbers import Number, to_decimal
 
 # With more hypotheses than this, only a few likelihoods are worked, as examples.
 _ALL_WORKED = 6
@@ -49,30 +51,21 @@ def posterior_table(
 ) -> BayesTable | None:
     """Work the posterior in a table, if the evidence holds effects of these subjects."""
     evidence = flattened(evidence)
-    if (key := table_key(subjects, evidence)) in sheet.tables:
+    if (key := table_key(subjects, evidence)) in sheet.prover.story.tables:
         if not quietly:
             sheet.say(CITED.name, "The posterior is in the Bayes table above.")
-        return sheet.tables[key]
+        return sheet.prover.story.tables[key]
     try:
         outcomes = sheet.distribution(subjects, evidence).outcomes
         possible = next(values for values, probability in outcomes if probability)
         parted = _parted(sheet, chance_under([outcome(subjects, possible)], evidence), subjects)
-        if parted is None or sum(_size(p) for _, p in outcomes) > _MOST_BITS:
+        if parted is None or sum(size_of(p) for _, p in outcomes) > _MOST_BITS:
             return None
-        table = sheet.tables[key] = sheet.solver.bayes_table(subjects, *parted)
+        table = sheet.prover.story.tables[key] = sheet.solver.bayes_table(subjects, *parted)
     except (OutOfReach, BayesworkError):
         return None
     WorkedUpdate(sheet, table, parted[0]).write()
     return table
-
-
-def _size(probability: Number) -> int:
-    return 200 if isinstance(probability, Real) else probability.denominator.bit_length()
-
-
-def table_key(subjects: Sequence[Expr], evidence: Evidence) -> Hashable:
-    """That under which a sheet remembers a posterior's table."""
-    return BAYES, tuple(subjects), evidence.observed, frozenset(evidence.given)
 
 
 def _parted(
@@ -182,6 +175,9 @@ class WorkedUpdate:
         read_off: dict[int, Proof] = {}
         to_work = len(terms) if len(terms) <= _ALL_WORKED else _EXAMPLES
         for row, term in terms.items():
+            if not to_work:
+                sheet.say(role, f"Every other {role} is found in the same way.")
+                break
             proof = sheet.proof_of(term, values[row] or 0)
             if proof is None or (proof.cost > _LONGEST_EXAMPLE and len(terms) > _ALL_WORKED // 2):
                 how = how_it_was_summed(sheet, term.arguments, term.evidence)
@@ -190,9 +186,6 @@ class WorkedUpdate:
             if source := proof.read_off:
                 read_off[row] = source
                 cells[row] = spelt_out(source.way.formula)
-            elif not to_work:
-                sheet.say(role, f"Every other {role} is found in the same way.")
-                break
             else:
                 to_work -= 1
                 numbers = sheet.write(term, proof, f"a {role}", alone=sheet.depth != "brief")
@@ -242,7 +235,7 @@ class WorkedUpdate:
         folding = f" ({count} of its {len(self._rows)} rows; the totals are of all)"
         caption = (
             "Bayes table for ",
-            measure_math("P", table.subjects, self._after, sheet.problem),
+            sheet.math(Measure("P", table.subjects, self._after)),
         )
         heading = ("hypothesis",) if self._is_of_an_event else (subjects,)
         folded = (*caption, *[folding] * (None in shown))
@@ -251,9 +244,10 @@ class WorkedUpdate:
     def _evidence(self, products: dict[int, Expr]) -> Expr:
         sheet, table = self.sheet, self.table
         is_whole = len(products) == sum(map(bool, table.prior))
-        numbers = (
-            plus(products[row] for row in sorted(products)) if is_whole else Literal(table.evidence)
-        )
+        if is_whole:
+            numbers = plus(products[row] for row in sorted(products))
+        else:
+            numbers = sum_of([product for product in table.product if product], table.evidence)
         if sheet.depth == "brief":
             return spelt_like(table.evidence, numbers)
         is_report = table.observations[0].likelihood is not None

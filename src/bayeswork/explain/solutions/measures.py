@@ -7,6 +7,7 @@ from fractions import Fraction
 from bayeswork.answers.reach import bearing_on
 from bayeswork.explain.manner import Style
 from bayeswork.explain.notation import Name, Over
+from bayeswork.explain.proofs.cases import sum_of
 from bayeswork.explain.proofs.graph import Known
 from bayeswork.explain.proofs.rules import BAYES
 from bayeswork.explain.proofs.world import OutOfReach
@@ -16,7 +17,7 @@ from bayeswork.explain.solutions.spreads import quantiles_work
 from bayeswork.explain.solutions.styles import Unfit, by_frequencies, by_odds
 from bayeswork.explain.solutions.summaries import summarise
 from bayeswork.explain.spelling import spelt_out
-from bayeswork.explain.terms import MOST_TERMS, flattened, over, plus, with_terms
+from bayeswork.explain.terms import MOST_TERMS, flattened, over, with_terms
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
@@ -136,9 +137,9 @@ def _from_the_table(sheet: Sheet, term: Measure, cause: Ref, value: Number) -> E
         for (case,), product in zip(table.hypotheses, table.product, strict=True)
         if product and evaluate(settled(term.arguments[0], Known([(cause, case)])))
     ]
-    top = plus(map(Literal, products)) if len(products) <= MOST_TERMS else Literal(sum(products))
-    if sum(products) != value * table.evidence:
+    if (total := sum(products)) != value * table.evidence:
         return None
+    top = sum_of(products, total)
     title = ("Bayes' rule: add the products in the rows with ", term.arguments[0])
     formula = Over(Name("their sum"), Name("evidence"))
     return sheet.calculate(

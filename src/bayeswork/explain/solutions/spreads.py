@@ -121,6 +121,7 @@ def _running_sums(
 
 def mode_work(sheet: Sheet, choice: Choice, evidence: Evidence) -> None:
     among = choice.among
+    sheet.remember(among, evidence)
     distribution_work(sheet, among.subjects, evidence, among.outcomes)
     top = chance_under([outcome(among.subjects, choice.values[0])], evidence)
     ties = (f"{len(choice.values)} values tie for it.",) if len(choice.values) > 1 else ()
@@ -132,6 +133,7 @@ def mode_work(sheet: Sheet, choice: Choice, evidence: Evidence) -> None:
 
 def credible_work(sheet: Sheet, choice: Choice, mass: Expr, evidence: Evidence) -> None:
     among = choice.among
+    sheet.remember(among, evidence)
     distribution_work(sheet, among.subjects, evidence, among.outcomes)
     chances = dict(among.outcomes)
     taken = [(values, chances[values]) for values in choice.values]

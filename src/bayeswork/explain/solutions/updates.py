@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from bayeswork.answers.results import Updates
 from bayeswork.explain.notation import Call, Name, Numeral, Prefix
 from bayeswork.explain.proofs.rules import SUMMARY
+from bayeswork.explain.proofs.world import table_key
 from bayeswork.explain.sheet import Sheet
-from bayeswork.explain.solutions.bayes_tables import WorkedUpdate, table_key
+from bayeswork.explain.solutions.bayes_tables import WorkedUpdate
 from bayeswork.explain.steps import Step
 from bayeswork.explain.symbols import observations_math
 from bayeswork.explain.terms import flattened
@@ -38,7 +39,7 @@ def updates_work(sheet: Sheet, updates: Updates) -> None:
 
     for at in turns(sheet, steps, _MOST_UPDATES):
         table, surprise = updates.steps[at].table, updates.steps[at].surprise
-        sheet.tables[table_key(table.subjects, known_after(at + 1))] = table
+        sheet.prover.story.tables[table_key(table.subjects, known_after(at + 1))] = table
         evidence = WorkedUpdate(sheet, table, known_after(at), has_known_prior=at > 0).write()
         if surprise is not None:
             bits = Prefix("-", Call("log2", (sheet.math(evidence),)))

@@ -1,0 +1,121 @@
+"""The forward and backward passes along a Markov chain that is seen only by its signs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bayeswork.explain.proofs.rules import BAYES, Rulebook, Way
+from bayeswork.explain.proofs.story import Story
+from bayeswork.explain.proofs.world import Events, OutOfReach
+from bayeswork.explain.terms import chance, events_of, outcome, over, plus, times
+from bayeswork.model.expressions import NO_EVIDENCE, Expr, Literal, Measure, Ref
+
+CHAINS = Rulebook[Story]()
+# With fewer signs than this, Bayes' rule and total probability are the shorter way.
+_FEWEST_SIGNS = 3
+# These rules are tried before the general ones, which they replace, but each makes a whole line.
+_REST_OF_A_LINE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class _Moment:
+    """One step of a chain, and the signs seen before it, at it and after it."""
+
+    story: Story
+    state: Ref
+    turn: int
+    signs: dict[Expr, int]
+
+    def seen(self, *sides: int) -> Events:
+        """The signs on these sides of this step: -1 for before, 0 for at, and 1 for after."""
+        side = {sign: (at > self.turn) - (at < self.turn) for sign, at in self.signs.items()}
+        return tuple(sign for sign in self.signs if side[sign] in sides)
+
+    def moved(self, steps: int) -> "_Moment":
+        turn = self.turn + steps
+        return replace(self, state=replace(self.state, index=Literal(turn)), turn=turn)
+
+    @property
+    def cases(self) -> list[Expr]:
+        if not (possible := self.story.cases([self.state], NO_EVIDENCE)):
+            raise OutOfReach
+        return [outcome([self.state], values) for values in possible]
+
+
+def _moment(case: Expr, signs: Events, story: Story) -> _Moment:
+    """The step whose state is `case`, if each sign depends on just one step of its chain."""
+    graph, pin = story.graph, story.graph.pinned(case)
+    if not (pin and isinstance(state := pin[0], Ref) and state.index):
+        raise OutOfReach
+    turns = {}
+    for sign in graph.spread(signs):
+        match [parent for node in graph.nodes(sign) for parent in graph.parents(node)]:
+            case [cause] if cause.name == state.name != graph.nodes(sign)[0].name:
+                turns[sign] = graph.turn(cause)[1]
+            case _:
+                raise OutOfReach
+    last = replace(state, index=Literal(max([graph.turn(state)[1], *turns.values()])))
+    line = graph.ancestry([last])
+    links = [node for node in line if node.name == state.name]
+    is_unbroken = [graph.turn(last)[1] - graph.turn(n)[1] for n in links] == [*range(len(links))]
+    if not (links[1:] and is_unbroken) or any(graph.parents(node)[1:] for node in links):
+        raise OutOfReach
+    return _Moment(story, state, graph.turn(state)[1], turns)
+
+
+def _given(signs: Events, case: Expr) -> list[Expr]:
+    return [chance(signs, [case])] if signs else []
+
+
+@CHAINS.rule(BAYES, "Bayes' rule, from the forward and backward passes", 6, final=True)
+def _both_passes(term: Measure, story: Story) -> Iterator[Way]:
+    if len(story.graph.spread(term.evidence.given)) < _FEWEST_SIGNS:
+        return
+    now = _moment(term.arguments[0], term.evidence.given, story)
+    past, future = now.seen(-1, 0), now.seen(1)
+    last = now.moved(-1).cases if now.seen(-1) and not future else []
+    if any(story.is_found(chance([case], now.seen(-1))) for case in last):
+        # The last posterior is at hand, and one more update is shorter than a pass.
+        return
+
+    def weight(case: Expr) -> Expr:
+        return times(chance((case, *past)), *_given(future, case))
+
+    remark = ("Given ", now.state, ", what comes after it is independent of what came before.")
+    yield Way(
+        over(weight(term.arguments[0]), plus(map(weight, now.cases))),
+        remark if past and future else (),
+        "" if future else "Bayes' rule, from the forward pass",
+        _REST_OF_A_LINE,
+    )
+
+
+@CHAINS.rule("total probability", "Forward pass: add over the state before", 6, final=True)
+def _forward(term: Measure, story: Story) -> Iterator[Way]:
+    if term.evidence or not events_of(term)[1:]:
+        return
+    case, *signs = events_of(term)
+    now = _moment(case, tuple(signs), story)
+    if now.seen(-1) and not now.seen(1):
+        arrivals = (
+            times(chance((before, *now.seen(-1))), chance([case], [before]))
+            for before in now.moved(-1).cases
+        )
+        formula = times(plus(arrivals), *_given(now.seen(0), case))
+        yield Way(formula, surcharge=_REST_OF_A_LINE)
+
+
+@CHAINS.rule("total probability", "Backward pass: add over the next state", 6, final=True)
+def _backward(term: Measure, story: Story) -> Iterator[Way]:
+    if len(term.evidence.given) != 1 or not story.graph.spread(events_of(term))[1:]:
+        return
+    (case,) = term.evidence.given
+    now = _moment(case, events_of(term), story)
+    if not now.seen(-1, 0):
+        then = now.moved(1)
+        departures = (
+            times(
+                chance([after], [case]), *_given(then.seen(0), after), *_given(then.seen(1), after)
+            )
+            for after in then.cases
+        )
+        yield Way(plus(departures), surcharge=_REST_OF_A_LINE)

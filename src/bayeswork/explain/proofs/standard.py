@@ -1,0 +1,196 @@
+"""Standard results on independent draws taken together: sums, thinning, parity and races."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bayeswork.explain.proofs import families
+from bayeswork.explain.proofs.cases import MOST_DOTTED
+from bayeswork.explain.proofs.draws import draw_of
+from bayeswork.explain.proofs.rules import Remark, Rulebook, Way
+from bayeswork.explain.proofs.story import Story
+from bayeswork.explain.proofs.trials import as_test
+from bayeswork.explain.proofs.world import Events, OutOfReach
+from bayeswork.explain.spelling import spelt_like
+from bayeswork.explain.terms import (
+    MIRRORED,
+    MOST_TERMS,
+    ONE,
+    TWO,
+    chance,
+    minus,
+    over,
+    plus,
+    raised,
+    times,
+)
+from bayeswork.model.expressions import (
+    Aggregate,
+    Apply,
+    Evidence,
+    Expr,
+    Literal,
+    Measure,
+    Ref,
+    is_constant,
+    kind_of,
+    number,
+    walk,
+)
+from bayeswork.model.laws import Family
+
+STANDARD = Rulebook[Story]()
+
+
+def _family(subject: Expr, given: Events, story: Story) -> Family:
+    """A draw's named distribution, with its numbers put in."""
+    draw = draw_of(subject, given, story) if isinstance(subject, Ref) else None
+    if draw is None or not isinstance(draw.law, Family):
+        raise OutOfReach
+    return Family(draw.law.name, tuple(map(draw.put_in, draw.law.arguments)))
+
+
+def _summands(total: Expr, given: Events, story: Story) -> Events:
+    """The terms of a sum, if they are independent."""
+    match total:
+        case Aggregate("sum" | "count"):
+            terms = tuple(story.graph.elements(total))
+        case Apply("+", terms):
+            pass
+        case _:
+            raise OutOfReach
+    if len(story.independent_groups(terms, given)) < len(terms):
+        raise OutOfReach
+    return terms
+
+
+def _by_formula(
+    term: Measure, subject: Expr, law: Family, why: Remark, story: Story
+) -> Iterator[Way]:
+    event = term.arguments[0]
+    if happens := as_test(event, subject, story):
+        marks = [
+            number(part) for part in walk(event) if is_constant(part) and kind_of(part) == "number"
+        ]
+        for way in families.formula(law.name, law.arguments, happens, marks, why):
+            yield replace(way, name=law.name, title=f"{law.name.capitalize()} formula")
+
+
+@STANDARD.rule("sum", "A sum of named distributions", 12)
+def _sum_of_a_family(term: Measure, story: Story) -> Iterator[Way]:
+    given = term.evidence.given
+    totals = (
+        p
+        for p in walk(*term.arguments)
+        if isinstance(p, Aggregate) or (isinstance(p, Apply) and p.operator == "+")
+    )
+    if (total := next(totals, None)) is None:
+        return
+    terms = story.graph.elements(total) if isinstance(total, Aggregate) else total.operands
+    laws = [_family(summand, given, story) for summand in terms]
+    if not _summands(total, given, story):
+        return
+    added = plus(law.arguments[0] for law in laws)
+    if {law.name for law in laws} == {"poisson"}:
+        why = (
+            "A sum of independent Poisson counts is Poisson, at the sum ",
+            added,
+            " of their rates. ",
+        )
+        yield from _by_formula(
+            term, total, Family("poisson", (spelt_like(number(added), added),)), why, story
+        )
+    elif {law.name for law in laws} == {"binomial"} and len(
+        {law.arguments[1] for law in laws}
+    ) == 1:
+        pooled = ("Independent binomials with one chance of success pool their trials. ",)
+        yield from _by_formula(
+            term, total, Family("binomial", (added, laws[0].arguments[1])), pooled, story
+        )
+
+
+@STANDARD.rule("thinning", "A Poisson count, thinned", 12)
+def _thinned(term: Measure, story: Story) -> Iterator[Way]:
+    graph, given = story.graph, term.evidence.given
+    known = story.known(given)
+    match story.unknown(term.arguments, known):
+        case [kept] if isinstance(law := graph.law(kept, known), Family) and law.name == "binomial":
+            count, p = graph.inputs(kept, known)
+        case _:
+            return
+    if is_constant(p) and (whole := _family(count, given, story)).name == "poisson":
+        rate = times(whole.arguments[0], p)
+        why = (
+            "Keeping each of a Poisson count with one chance leaves a Poisson count, at the rate ",
+            rate,
+            ". ",
+        )
+        yield from _by_formula(
+            term, kept, Family("poisson", (spelt_like(number(rate), rate),)), why, story
+        )
+
+
+@STANDARD.rule("parity", "Even or odd", 22)
+def _parity(term: Measure, story: Story) -> Iterator[Way]:
+    event, given = term.arguments[0], term.evidence.given
+    match event:
+        case Apply("=" | "!=" as sign, (Apply("mod", (total, Literal(2))), Literal(0 | 1 as rest))):
+            is_even = (sign == "=") == (rest == 0)
+        case _:
+            return
+    if isinstance(total, Ref) and (law := _family(total, given, story)).name == "binomial":
+        leads = [Apply("^", (minus(ONE, times(TWO, law.arguments[1])), law.arguments[0]))]
+    else:
+        alike: dict[object, list[Expr]] = {}
+        for summand in _summands(total, given, story):
+            alike.setdefault(story.likeness((summand,), given), []).append(summand)
+        leads = [
+            raised(minus(ONE, times(TWO, chance([_is_odd(same[0], story)], given))), len(same))
+            for same in alike.values()
+        ]
+    if len(leads) <= MOST_TERMS:
+        remark = (
+            "P(even) + P(odd) is 1. Each independent term multiplies P(even) − P(odd) by 1 − 2p,"
+            " where p is its own chance of being odd.",
+        )
+        yield Way(over(Apply("+" if is_even else "-", (ONE, times(*leads))), TWO), remark)
+
+
+def _is_odd(summand: Expr, story: Story) -> Expr:
+    if kind_of(summand) == "truth":
+        return summand
+    values = story.cases([summand], Evidence(), MOST_DOTTED)
+    if not values or not all(isinstance(value, int) for (value,) in values):
+        raise OutOfReach
+    return Apply("=", (Apply("mod", (summand, TWO)), ONE))
+
+
+@STANDARD.rule("geometric", "A race: only the first round with a success matters", 12)
+def _race(term: Measure, story: Story) -> Iterator[Way]:
+    match term.arguments[0]:
+        case Apply("=" | "<" | "<=" | ">" | ">=" as sign, (Ref() as one, Ref() as other)) if (
+            one != other
+        ):
+            if sign.startswith(">"):
+                sign, one, other = MIRRORED[sign], other, one
+        case _:
+            return
+    laws = [_family(wait, term.evidence.given, story) for wait in (one, other)]
+    if {law.name for law in laws} == {"geometric"}:
+        p, q = (law.arguments[0] for law in laws)
+        wins = {"=": times(p, q), "<": times(p, minus(ONE, q)), "<=": p}[sign]
+        remark = (
+            "A round in which both fail starts the race afresh. So divide the chance that one round"
+            " settles it in this way by the chance that it settles it at all.",
+        )
+        yield Way(over(wins, minus(ONE, times(minus(ONE, p), minus(ONE, q)))), remark)
+
+
+@STANDARD.rule("geometric", "A geometric wait has no memory", 10, of="E Var")
+def _memoryless(term: Measure, story: Story) -> Iterator[Way]:
+    wait = term.arguments[0]
+    match term.evidence.given:
+        case [Apply(">" | ">=" as sign, (subject, Literal(int(k))))] if subject == wait and k > 0:
+            if _family(wait, (), story).name == "geometric":
+                failed, afresh = k - (sign == ">="), Measure(term.name, (wait,))
+                formula = plus([Literal(failed), afresh]) if term.name == "E" else afresh
+                yield Way(formula, (f"After {failed} failures, the wait starts afresh.",))

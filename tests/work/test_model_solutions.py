@@ -4,7 +4,9 @@ import pytest
 
 from bayeswork.answers.solver import Solver
 from bayeswork.api.loading import parse_problem
+from bayeswork.explain import work
 from bayeswork.explain.proofs import families
+from bayeswork.explain.proofs.prover import Prover
 from bayeswork.explain.steps import Grid
 from bayeswork.explain.work import Explainer
 from bayeswork.model.expressions import Literal
@@ -19,6 +21,14 @@ gummy[2] ~ given jar without replacement:
 """
 SCREENING = "P(ill) = 1%\nP(positive | ill) = 90%\nP(positive | not ill) = 9%\n"
 CARDS = "card[5] ~ urn(ace: 4, other: 48) without replacement\n"
+POLYA = """ball[i in 1..6] ~ if i = 1 then weights(red: 2, blue: 1) else weights(
+    red: 2 + count(ball[1..i - 1] = red), blue: 1 + count(ball[1..i - 1] = blue))
+"""
+UMBRELLAS = """rain[i in 1..4] ~ bernoulli(if i = 1 then 0.5 else if rain[i - 1] then 0.7 else 0.3)
+seen[4] ~ bernoulli(if rain then 0.9 else 0.2)
+"""
+HATS = "hat[4] ~ choice(1..4) without replacement\nown[i in 1..4] = hat[i] = i\n"
+EGGS = "eggs ~ poisson(4)\nhatched ~ binomial(eggs, 0.5)\n"
 DICE = "die[4] ~ choice(1..6)\n"
 
 
@@ -85,10 +95,89 @@ def work_for(text):
                 ("variance", "7.2 - 2.4^2"),
             ],
         ),
+        (POLYA + "P(ball[6] = red)", [("counting", "2/3")]),
+        (
+            POLYA + "P(count(ball[1..4] = red) = 1)",
+            [("multiplication", "2/3 * 1/4 * 2/5 * 3/6"), ("symmetry", "C(4, 1) * 1/30")],
+        ),
+        ("d[9] ~ choice(1..5)\nP(sum(d) mod 2 = 1)", [("parity", "(1 - (1 - 2 * 3/5)^9)/2")]),
+        (
+            "toy[9] ~ choice(1..3)\nP(distinct(toy) = 3)",
+            [("addition", "(3^9 - C(3, 1) * 2^9 + C(3, 2) * 1^9)/3^9")],
+        ),
+        (HATS + "P(any(own))", [("addition", "1/1 - 1/2 + 1/6 - 1/24")]),
+        (
+            "a ~ geometric(0.3)\nb ~ geometric(0.4)\nP(b > a)",
+            [("geometric", "(0.3 * (1 - 0.4))/(1 - (1 - 0.3) * (1 - 0.4))")],
+        ),
+        ("w ~ geometric(0.2)\nE(w | w > 2)", [("formula", "1/0.2"), ("geometric", "2 + 5")]),
+        (EGGS + "E(hatched)", [("formula", "4"), ("linearity", "4 * 0.5")]),
+        (
+            "a ~ bernoulli(0.7)\nb ~ bernoulli(0.6)\nVar(a + b)",
+            [
+                ("variance", "0.7 * (1 - 0.7)"),
+                ("variance", "0.6 * (1 - 0.6)"),
+                ("linearity", "0.21 + 0.24"),
+            ],
+        ),
+        (
+            "gene[2] ~ {A: 0.3, B: 0.1, O: 0.6}\n"
+            "egg ~ urn(A: count(gene = A), B: count(gene = B), O: count(gene = O))\nP(egg = A)",
+            [("formula", "2 * 0.3"), ("total expectation", "0.6/2")],
+        ),
     ],
 )
 def test_the_lines_are_the_textbooks(problem, expected):
     assert lines(problem) == expected
+
+
+def test_smoothing_is_a_forward_and_a_backward_pass():
+    (answer,) = answers_to(UMBRELLAS + "P(rain[2] | seen[1], seen[2], not seen[3], seen[4])")
+    mark(answer)
+    numbers = [step["numbers"] for step in answer["steps"]]
+    assert "(0.45 * 0.7 + 0.1 * 0.3) * 0.9" in numbers
+    assert "0.7 * (1 - 0.9) * 0.69 + (1 - 0.7) * (1 - 0.2) * 0.41" in numbers
+    assert answer["steps"][-1]["symbols"].startswith("P(rain[2] | data) = ")
+    assert answer["steps"][0]["title"].startswith("Write data for seen[1], seen[2]")
+
+
+def test_an_urn_whose_orders_differ_is_not_called_symmetric():
+    friedman = POLYA.replace("2 + count(ball[1..i - 1] = red)", "2 + count(ball[1..i - 1] = blue)")
+    solver = Solver(parse_problem(friedman + "P(ball[4] = red)"))
+    proof = Prover(solver).prove(solver.problem.questions[0].ask.expr)
+    assert proof.rule.name != "symmetry"
+    assert proof.value == solver.value(proof.term)
+
+
+def test_a_long_sum_is_printed_with_dots_and_keeps_every_term():
+    (answer,) = answers_to("n ~ choice(1..20)\nhit ~ bernoulli(1/n)\nP(hit)")
+    mark(answer)
+    (step,) = answer["steps"]
+    assert step["line"] == "1/20 × 1/1 + 1/20 × 1/2 + … + 1/20 × 1/20"
+    assert step["numbers"].count("+") == 19
+
+
+def test_lines_that_are_worked_alike_give_their_formula_once():
+    (answer,) = answers_to("n ~ choice(2..4)\nk ~ binomial(n, 1/2)\nP(k = 1)")
+    titles = [step["title"] for step in answer["steps"]]
+    assert titles == ["Binomial formula", "In the same way", "", "Law of total probability"]
+    assert [step["symbols"].count("C(n, k)") for step in answer["steps"]] == [1, 0, 0, 0]
+
+
+def test_a_quantile_among_very_many_values_is_bracketed():
+    (answer,) = answers_to("wait ~ geometric(1/100000)\nmedian(wait)")
+    subjects = [step["symbols"].split(" = ")[0] for step in answer["steps"]]
+    assert subjects == ["P(wait < 69315)", "P(wait ≤ 69315)", "median(wait)"]
+
+
+def test_the_work_keeps_to_its_allowance_of_rows(monkeypatch):
+    monkeypatch.setattr(work, "WORK_ROWS", 2_000)
+    solver = Solver(parse_problem("p ~ choice(0..1 step 0.001)\nh ~ binomial(9, p)\nE(p | h = 2)"))
+    solution = solver.solve(solver.problem.questions[0])
+    before = solver.story.rows_spent
+    *_, last = Explainer(solver).explain(solution)
+    assert last.rule == "summary"
+    assert solver.story.rows_spent - before < before
 
 
 def test_a_later_question_cites_an_earlier_result():

@@ -36,6 +36,8 @@ hits ~ binomial(die[1], if one then {tenths()} else 1/2)
 wet[i in 1..3] ~ bernoulli(if i = 1 then {tenths()} else if wet[i - 1] then {tenths()} else 30%)
 seen[3] ~ bernoulli(if wet then {tenths()} else {tenths()})
 wait ~ geometric(if one then 1/2 else {tenths()})
+won[i in 1..4] ~ bernoulli(
+    if i = 1 then 1/3 else (1 + count(won[1..i - 1])) / (i + {rng.choice([2, 2, 3])}))
 """
 
 
@@ -54,21 +56,28 @@ def random_story_event(rng, theme):
                 f"distinct(ball) {sign} {i}",
             ],
             [f"die[{j}] {sign} {i}", f"total {sign} {k + 2}", f"max(die) {sign} {i}"] * 2
-            + ["two", f"hits {sign} {k}", f"wait {sign} {i + k}", f"distinct(die) = {j}"],
+            + ["two", f"hits {sign} {k}", f"wait {sign} {i + k}", f"distinct(die) = {j}"]
+            + [f"sum(die) mod 2 = {j - 1}"],
             [f"wet[{i}]", f"not wet[{i}]", f"seen[{i}]", f"not seen[{i}]", f"count(seen) = {k}"],
+            [f"won[{k + 1}]", f"not won[{k + 1}]", f"count(won[{j}..{i + 1}]) {sign} {k}"],
         ][theme]
     )
 
 
 def random_story_question(rng):
-    theme = rng.randrange(3)
+    theme = rng.randrange(4)
 
     def events(most):
         return [random_story_event(rng, theme) for _ in range(rng.randint(1, most))]
 
-    given = rng.choice(["", f" | {', '.join(events(2))}"])
+    given = rng.choice(["", f" | {', '.join(events(4 if theme == 2 else 2))}"])
     if rng.random() < 0.2:
-        subject = ["count(ball = r)", rng.choice(["total", "hits", "2 * die[2] - 1"]), "sum(seen)"]
+        subject = [
+            "count(ball = r)",
+            rng.choice(["total", "hits", "2 * die[2] - 1"]),
+            "sum(seen)",
+            "count(won)",
+        ]
         return f"{rng.choice(['E', 'Var'])}({subject[theme]}{given})"
     return f"P({rng.choice([' and ', ' or ']).join(events(2))}{given})"
 

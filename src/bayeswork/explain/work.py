@@ -41,8 +41,8 @@ from bayeswork.model.questions import (
 )
 
 _MOST_COMPARED = 4
-# The engine's rows for the work of one question. All share, besides, a multiple of the answers'.
-WORK_ROWS, _TIMES_THE_ANSWERS = 100_000, 2
+# The rows that the engine may spend on the work of one question, beyond those of its answer.
+WORK_ROWS = 200_000
 
 
 class Explainer:
@@ -51,21 +51,17 @@ class Explainer:
     def __init__(self, solver: Solver, depth: Depth = "normal", style: Style = "standard") -> None:
         self._sheet = Sheet(solver, depth)
         self._style = style
-        self._spare_rows = _TIMES_THE_ANSWERS * solver.story.rows_spent
 
     def explain(self, solution: Solution) -> Work:
-        sheet, engine = self._sheet, self._sheet.solver.story
-        last_own_row = engine.rows_spent + WORK_ROWS
+        sheet = self._sheet
         try:
-            with engine.allowing(WORK_ROWS + self._spare_rows):
+            with sheet.solver.story.allowing(WORK_ROWS):
                 self._introduce(solution.question.ask)
                 self._write(solution)
         except BayesworkError as error:
             if error.kind != "limit":
                 raise
             sheet.say(SUMMARY, "Summary: the rest has too many values to work through by hand.")
-        overrun = max(0, engine.rows_spent - last_own_row)
-        self._spare_rows = max(0, self._spare_rows - overrun)
         return sheet.hand_in()
 
     def _introduce(self, ask: Ask) -> None:

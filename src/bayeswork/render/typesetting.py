@@ -34,7 +34,7 @@ _REGROUPING = frozenset({"-", "mod"})
 _SIGNS = {"*": "×", "-": "−", "!=": "≠", "<=": "≤", ">=": "≥"}
 _BIG_SIGNS = {"sum": "Σ", "product": "Π", "integral": "∫"}
 _CONSTANTS = {"inf": "∞", "pi": "π"}
-_SCIENTIFIC = re.compile(r"([\d.]+)[eE]\+?(-?\d+)")
+_SCIENTIFIC = re.compile(r"(?<![\d.])([\d.]++)[eE]\+?(-?\d+)")
 
 
 class Piece(NamedTuple):

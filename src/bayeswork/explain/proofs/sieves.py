@@ -116,5 +116,5 @@ def _matches(term: Measure, story: Story) -> Iterator[Way]:
         terms = [times(choose(j, wanted), sets_of(j)) for j in range(wanted, size + 1)]
         remark += f" For exactly {wanted}, each total counts C(j,{wanted}) times."
     else:
-        terms = [ONE] * (wanted == 0) + [sets_of(j) for j in range(1, size + 1)]
+        terms = [*[ONE] * (wanted == 0), *map(sets_of, range(1, size + 1))]
     yield Way(_alternating(terms), (remark,))

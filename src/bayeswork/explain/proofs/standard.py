@@ -137,6 +137,7 @@ def _parity(term: Measure, story: Story) -> Iterator[Way]:
             is_even = (sign == "=") == (rest == 0)
         case _:
             return
+    leads: list[Expr]
     if isinstance(total, Ref) and (law := _family(total, given, story)).name == "binomial":
         leads = [Apply("^", (minus(ONE, times(TWO, law.arguments[1])), law.arguments[0]))]
     else:
@@ -167,8 +168,8 @@ def _is_odd(summand: Expr, story: Story) -> Expr:
 @STANDARD.rule("geometric", "A race: only the first round with a success matters", 12)
 def _race(term: Measure, story: Story) -> Iterator[Way]:
     match term.arguments[0]:
-        case Apply("=" | "<" | "<=" | ">" | ">=" as sign, (Ref() as one, Ref() as other)) if (
-            one != other
+        case Apply(sign, (Ref() as one, Ref() as other)) if (
+            sign in ("=", *MIRRORED) and one != other
         ):
             if sign.startswith(">"):
                 sign, one, other = MIRRORED[sign], other, one

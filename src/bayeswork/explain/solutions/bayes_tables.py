@@ -12,7 +12,13 @@ from bayeswork.explain.proofs.search import CITED, on_independence
 from bayeswork.explain.proofs.world import OutOfReach, table_key
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.solutions.summaries import how_it_was_summed
-from bayeswork.explain.solutions.tables import bayes_grid, filled, folded_rows, values_cell
+from bayeswork.explain.solutions.tables import (
+    MOST_BITS,
+    bayes_grid,
+    filled,
+    folded_rows,
+    values_cell,
+)
 from bayeswork.explain.spelling import spelt_like, spelt_out
 from bayeswork.explain.steps import Cell, Grid, Step
 from bayeswork.explain.symbols import joined
@@ -42,8 +48,6 @@ from bayeswork.model.numbers import Number, to_decimal
 _ALL_WORKED = 6
 _EXAMPLES = 2
 _LONGEST_EXAMPLE = 90
-# A table whose fractions are longer than this in all takes longer to fill than to answer from.
-_MOST_BITS = 3_000_000
 
 
 def posterior_table(
@@ -55,11 +59,13 @@ def posterior_table(
         if not quietly:
             sheet.say(CITED.name, "The posterior is in the Bayes table above.")
         return sheet.prover.story.tables[key]
+    if not evidence:
+        return None
     try:
         outcomes = sheet.distribution(subjects, evidence).outcomes
         possible = next(values for values, probability in outcomes if probability)
         parted = _parted(sheet, chance_under([outcome(subjects, possible)], evidence), subjects)
-        if parted is None or sum(size_of(p) for _, p in outcomes) > _MOST_BITS:
+        if parted is None or sum(size_of(p) for _, p in outcomes) > MOST_BITS:
             return None
         table = sheet.prover.story.tables[key] = sheet.solver.bayes_table(subjects, *parted)
     except (OutOfReach, BayesworkError):

@@ -9,19 +9,21 @@ from bayeswork.explain.proofs.rules import SUMMARY, Proof
 from bayeswork.explain.proofs.search import CITED
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.solutions.bayes_tables import posterior_table
-from bayeswork.explain.solutions.summaries import how_it_was_summed
-from bayeswork.explain.solutions.tables import filled, folded_rows, values_cell
+from bayeswork.explain.solutions.summaries import how_it_was_summed, summarise
+from bayeswork.explain.solutions.tables import MOST_BITS, filled, folded_rows, values_cell
 from bayeswork.explain.spelling import spelt_out
 from bayeswork.explain.steps import Grid, Step
 from bayeswork.explain.symbols import joined
-from bayeswork.explain.terms import chance_under, flattened, literal, outcome, plus
+from bayeswork.explain.terms import chance_under, flattened, literal, outcome, plus, size_of
 from bayeswork.model.bounds import Bounds
+from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Apply, Evidence, Expr, Literal, Measure, number
 from bayeswork.model.numbers import Number
 
 _ALL_WORKED = 16
 _EXAMPLES = 3
 _MOST_LISTED = 8
+_ROWS_TO_LIST = 40_000
 Outcomes = Sequence[tuple[Combination, Number]]
 
 
@@ -161,17 +163,45 @@ def quantiles_work(
 
         areas.quantiles_work(sheet, subject, evidence, levels)
         return
-    spread = sheet.distribution([subject], evidence)
-    outcomes = sorted(
-        ((v, p) for v, p in spread.outcomes if p), key=lambda row: number(Literal(row[0][0]))
-    )
-    values = [values[0] for values, _ in outcomes]
-    places = [values.index(sheet.solver.number(term)) for term in levels]
-    outcomes = outcomes[: max(places) + 1]
-    distribution_work(sheet, spread.subjects, evidence, outcomes)
-    _running_sums(sheet, "Cumulative probabilities", spread.subjects, outcomes, places)
+    ends = [sheet.solver.number(term) for term in levels]
+    if _can_be_listed(sheet, subject, evidence, ends[0]):
+        _list_up_to(sheet, subject, evidence, ends)
+    else:
+        sides = (Apply(sign, (subject, literal(end))) for end in ends for sign in ("<", "<="))
+        for term in (chance_under([side], flattened(evidence)) for side in sides):
+            value = sheet.solver.number(term)
+            if proof := sheet.proof_of(term, value):
+                sheet.write(term, proof)
+            else:
+                summarise(sheet, term, value)
     for term, level in levels.items():
         title = ("The least value at which the running sum reaches ", level)
         sheet.calculate(
             "quantile", title, sheet.math(term), None, literal(sheet.solver.number(term) + 0)
         )
+
+
+def _can_be_listed(sheet: Sheet, subject: Expr, evidence: Evidence, middle: Number) -> bool:
+    """Whether a distribution has few enough values, with short enough fractions, to run through."""
+    solver = sheet.solver
+    if sheet.prover.story.is_tabled([subject], flattened(evidence)):
+        return True
+    try:
+        with solver.story.allowing(_ROWS_TO_LIST):
+            count = len(solver.possible(subject, evidence))
+    except BayesworkError:
+        return False
+    sample = solver.number(chance_under([outcome([subject], [middle])], evidence))
+    return count * size_of(sample) <= MOST_BITS
+
+
+def _list_up_to(sheet: Sheet, subject: Expr, evidence: Evidence, ends: Sequence[Number]) -> None:
+    spread = sheet.distribution([subject], evidence)
+    outcomes = sorted(
+        ((v, p) for v, p in spread.outcomes if p), key=lambda row: number(Literal(row[0][0]))
+    )
+    values = [values[0] for values, _ in outcomes]
+    places = list(map(values.index, ends))
+    outcomes = outcomes[: max(places) + 1]
+    distribution_work(sheet, spread.subjects, evidence, outcomes)
+    _running_sums(sheet, "Cumulative probabilities", spread.subjects, outcomes, places)

@@ -10,6 +10,8 @@ from bayeswork.explain.terms import MOST_TERMS
 from bayeswork.model.values import Value
 
 _AROUND = 2
+# A table whose fractions are longer than this in all takes longer to fill than to answer from.
+MOST_BITS = 3_000_000
 
 Row = tuple[Cell, ...]
 

@@ -32,6 +32,8 @@ def _history(term: Measure, story: Story) -> list[Ref]:
     if others or not name or set(parents_of(story.problem.variables[name].law)) != {name}:
         raise OutOfReach
     draws = sorted(graph.ancestry(graph.nodes(*exprs)), key=graph.turn)
+    if len(draws) < 2:
+        raise OutOfReach
     for before, node in enumerate(draws):
         if not all(ignores_order(e, before, story) for e in graph.inputs(node, graph.nothing)):
             raise OutOfReach

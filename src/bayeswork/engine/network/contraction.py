@@ -95,7 +95,7 @@ def sliced(plan: Plan, tables: Sequence[Array], states: Mapping[str, int]) -> li
     """Views of a plan's tables, in which some axes have only one of their states."""
     parts = {axis: slice(state, state + 1) for axis, state in states.items()}
     return [
-        table[(*(parts.get(axis, slice(None)) for axis in scope), ...)]
+        table[(*[parts.get(axis, slice(None)) for axis in scope], ...)]
         for table, scope in zip(tables, plan.scopes, strict=True)
     ]
 

@@ -8,6 +8,8 @@ from bayeswork.model.network import Network, Node
 from bayeswork.model.spelling import spell_name, spell_value
 
 _ONE_LINE = re.compile(r"[^\x00-\x08\n-\x1f\x7f-\x9f\u2028\u2029]+")
+# With more states than this, zeros are most of a file, and slow to read for people too.
+_FEW_STATES = 3
 
 
 def write(network: Network) -> str:
@@ -17,21 +19,29 @@ def write(network: Network) -> str:
 
 
 def _statement(node: Node, states: dict[str, tuple[str, ...]]) -> str:
-    name, laws = spell_name(node.name), {row: _law(states[node.name], row) for row in {*node.rows}}
+    name, own = spell_name(node.name), states[node.name]
+    # The first row lists every state, which fixes their order.
+    first = _law(own, node.rows[0], with_zeros=True)
     if not node.parents:
-        return f"{name} ~ {laws[node.rows[0]]}\n"
-    rows = zip(cases(node, states), node.rows, strict=True)
-    lines = (f"    {', '.join(case)}: {laws[row]}\n" for case, row in rows)
+        return f"{name} ~ {first}\n"
+    laws = {row: _law(own, row, with_zeros=len(own) <= _FEW_STATES) for row in {*node.rows}}
+    rows = zip(cases(node, states), [first, *map(laws.get, node.rows[1:])], strict=True)
+    lines = (f"    {', '.join(case)}: {law}\n" for case, law in rows)
     return f"{name} ~ given {', '.join(map(spell_name, node.parents))}:\n{''.join(lines)}"
 
 
-def _law(states: tuple[str, ...], row: str) -> str:
+def _law(states: tuple[str, ...], row: str, with_zeros: bool) -> str:
     """A row that misses 1 keeps its digits as weights.
 
-    >>> _law(("a", "b"), "0.25 0.75"), _law(("a", "b"), "0.333 0.666")
-    ('{a: 0.25, b: 0.75}', 'weights(a: 0.333, b: 0.666)')
+    >>> _law(("a", "b", "c"), "0.25 0 0.75", False), _law(("a", "b"), "0.333 0.666", True)
+    ('{a: 0.25, c: 0.75}', 'weights(a: 0.333, b: 0.666)')
     """
     # The language has no plus sign before a number, and no point after one.
     numerals = [re.sub(r"^[-+]|\.(?!\d)", "", numeral) for numeral in row.split()]
-    entries = ", ".join(map(": ".join, zip(states, numerals, strict=True)))
-    return f"{{{entries}}}" if sum(map(Fraction, numerals)) == 1 else f"weights({entries})"
+    shares = list(map(Fraction, numerals))
+    entries = ", ".join(
+        f"{state}: {numeral}"
+        for state, numeral, share in zip(states, numerals, shares, strict=True)
+        if share or with_zeros
+    )
+    return f"{{{entries}}}" if sum(shares) == 1 else f"weights({entries})"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
-from bayeswork.model.expressions import Expr
+from bayeswork.model.expressions import Apply, Expr, walk
 from bayeswork.model.families.formulas import formula, letters_in
 
 _Argument = TypeVar("_Argument")
@@ -113,6 +113,13 @@ class Declaration(NamedTuple):
     def bounding(self) -> set[str]:
         """The parameters that move the ends of its range."""
         return letters_in(*self.ends)
+
+    @property
+    def sharp(self) -> set[str]:
+        """The parameters that move an end of its range, or a kink in its density."""
+        parts = (part for part in walk(formula(self.density)) if isinstance(part, Apply))
+        kinks = (part.operands[0] for part in parts if part.operator in ("if", "abs"))
+        return letters_in(*self.ends, *kinks) - {"x"}
 
     def by_name(self, arguments: Iterable[_Argument]) -> dict[str, _Argument]:
         return dict(zip(self.names, arguments, strict=True))

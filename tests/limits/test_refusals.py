@@ -59,7 +59,7 @@ def test_too_many_nodes_in_all(monkeypatch):
     monkeypatch.setattr(limits, "QUERY_NODES", 500)
     model = bw.parse("s[40] ~ choice(0, 1)")
     with pytest.raises(bw.BayesworkError, match="500 draws"):
-        model.ask("E(sum(sum(s[i] * s[j] for j in 1..40) for i in 1..40))")
+        model.ask("Var(sum(sum(s[i] * s[j] for j in 1..40) for i in 1..40))")
 
 
 def test_a_refused_search_of_facts_spoils_no_later_answer(monkeypatch):

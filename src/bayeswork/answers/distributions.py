@@ -52,5 +52,5 @@ def chances_on_facts(
     """The probability to ask of the facts for each combination, as each may be fixed or open."""
     return {
         values: Measure("P", (event_of(subjects, values),), evidence)
-        for values in solver.facts.combinations(subjects)
+        for values in solver.facts.combinations(subjects, evidence)
     }

@@ -11,6 +11,7 @@ from bayeswork.answers.measures import possible_split
 from bayeswork.answers.reach import expressions_of
 from bayeswork.answers.results import Combination, Comparison, Truth
 from bayeswork.engine.calls import Engine
+from bayeswork.engine.story.budget import Budget, Pace
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Apply, Evidence, Expr, Measure, conjunction, equals, kind_of
 from bayeswork.model.numbers import Number, ratio, simplest
@@ -28,7 +29,8 @@ def independence(solver: "Solver", ask: AskIndependent) -> Truth:
     subjects, each = (tuple(map(solver.closed, exprs)) for exprs in (ask.subjects, ask.each))
     ask = AskIndependent(subjects, solver.closed_evidence(ask.evidence), each)
     if not solver.is_on_facts(*expressions_of(ask)):
-        return _compared(solver.problem, solver.engine((*subjects, *each), ask.evidence), ask)
+        with Budget.of_question():
+            return _compared(solver.problem, solver.engine((*subjects, *each), ask.evidence), ask)
     try:
         return _compared(solver.problem, solver.story, ask)
     except BayesworkError as error:
@@ -41,7 +43,9 @@ def independence(solver: "Solver", ask: AskIndependent) -> Truth:
 def _compared(problem: Problem, engine: Engine, ask: AskIndependent) -> Truth:
     cases = possible_split(engine, ask.each, ask.evidence).weights if ask.each else [()]
     shown: list[Comparison] = []
-    for case in in_order(problem, ask.each, cases):
+    pace = Pace(len(cases))
+    for done, case in enumerate(in_order(problem, ask.each, cases)):
+        pace.reached(len(cases) - done)
         evidence = ask.evidence.and_given(*map(equals, ask.each, case))
         # For two events, one equation settles the other three.
         enough = 1 if list(map(kind_of, ask.subjects)) == ["truth"] * 2 else _MOST_SHOWN

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from bayeswork.answers.distributions import chances_on_facts
 from bayeswork.answers.reach import expressions_of
 from bayeswork.answers.results import Combination, Distribution, Table
+from bayeswork.engine.story.budget import Budget, priced
 from bayeswork.model import limits
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
@@ -64,15 +65,19 @@ def _table(
     if len(cases) > limits.ANSWER_ROWS:
         cause = f"this table would have more than {limits.ANSWER_ROWS:,} rows"
         raise BayesworkError("limit", cause, mend="ask for the cases that matter, one at a time")
-    rows: dict[Combination, dict[Combination, Number | Bounds] | None] = {}
-    for case in cases:
+
+    def cells_in(case: Combination) -> dict[Combination, Number | Bounds] | None:
         try:
-            rows[case] = cells = row(ask.evidence.and_given(*map(equals, ask.each, case)))
-            check_cells(len(cases) * len(cells))
+            cells = row(ask.evidence.and_given(*map(equals, ask.each, case)))
         except BayesworkError as error:
             if error.kind != "impossible" or not ask.each:
                 raise
-            rows[case] = None
+            return None
+        check_cells(len(cases) * len(cells))
+        return cells
+
+    with Budget.of_question():
+        rows = dict(zip(cases, priced(cells_in, cases), strict=True))
     columns = in_order(problem, ask.subjects, {v for cells in rows.values() for v in cells or ()})
     if ask.each and list(map(kind_of, ask.subjects)) == ["truth"]:
         columns = [(True,)]

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from bayeswork.engine.story.graph import EACH, Term
-from bayeswork.engine.story.indices import check_chain, checked_index, last_of, reachable
+from bayeswork.engine.story.indices import Horizon, check_chain, checked_index, last_of, reachable
 from bayeswork.engine.story.lumps import UndecidedError, apply, definite
 from bayeswork.engine.story.plates import Plate
+from bayeswork.engine.story.shapes import is_count
 from bayeswork.engine.story.tallies import grown, started
 from bayeswork.engine.story.terms import Indices, Terms
 from bayeswork.engine.story.weights import State
@@ -37,8 +38,9 @@ class Aggregates:
         variables: Mapping[str, Variable],
         plate_of: Callable[[str], Plate | None],
         cut: int,
+        horizon: Horizon,
     ) -> None:
-        self._terms, self._graph = terms, terms.graph
+        self._terms, self._graph, self._horizon = terms, terms.graph, horizon
         self._variables, self._plate_of, self._cut = variables, plate_of, cut
         self._chains: dict[tuple[State, ...], list[Term]] = {}
 
@@ -78,6 +80,9 @@ class Aggregates:
                 checked_index(self._variables[ref.name], ref, end)
             return plate.tally(name, span, self._terms.of(body, {**indices, expr.index: None}))
         check_chain(len(span), expr.place)
+        span = self._horizon.first_of(span)
+        if name == "sum" and is_count(expr.body, self._variables):
+            name = "total"
         key = (name, expr.index, expr.body, span.start, *outer.values())
         chain = self._chains.setdefault(key, [started(name)])
         for at in span[len(chain) - 1 :]:

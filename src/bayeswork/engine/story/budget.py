@@ -1,23 +1,159 @@
-"""The arithmetic that one query may use, counted in rows so that a refusal is repeatable."""
+"""The arithmetic that may be done, counted in steps so that a refusal is repeatable.
+
+A step is about one row of a table. Work pays the innermost `with Budget(...)` that it runs in.
+"""
+
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from fractions import Fraction
+from itertools import pairwise
+from typing import NoReturn, Self, TypeVar
 
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
+from bayeswork.model.numbers import Real
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+# For all the queries of a question that makes one a row, or one a finding.
+QUESTION_ROWS = 50_000_000
+
+# To work out a formula on short whole numbers, in one case of its inputs.
+CASE_STEPS = 4
 
 _USE_FEWER = "use fewer repeats or values, or ask about fewer variables at once"
+# A refusal after so many steps would come late, so the work may then overrun its limit so far.
+_UNDER_WAY, _OVERRUN = 2_200_000, 3
+# A trial takes some items, until they have cost enough to tell the price of the rest.
+_FEW_ITEMS, _TRIED_ITEMS, _TELLING_STEPS = 16, 3, 100_000
+_GOLDEN = (5**0.5 - 1) / 2
+# A stretch over which a pace is measured has at least so many links and steps.
+_STRETCH_LINKS, _STRETCH_STEPS = 8, 80_000
+
+_innermost: ContextVar["Budget | None"] = ContextVar("budget", default=None)
+
+
+class _RefusedError(Exception):
+    """Carries a refusal to its budget, past the code that takes an error for a fault in a case."""
 
 
 class Budget:
-    def __init__(self, rows: int = limits.QUERY_ROWS, mend: str = _USE_FEWER) -> None:
-        self.left = self._rows = rows
-        self._mend = mend
+    """So many `rows`. One that is `lenient` refuses at its limit only while that is still early."""
+
+    def __init__(self, rows: int, mend: str = _USE_FEWER, lenient: bool = False) -> None:
+        self.spent, self._rows, self._mend = 0, rows, mend
+        self._most = rows * _OVERRUN if lenient else rows
+
+    @classmethod
+    def of_query(cls) -> Self:
+        return cls(limits.QUERY_ROWS, lenient=True)
+
+    @classmethod
+    def of_question(cls) -> Self:
+        return cls(QUESTION_ROWS, lenient=True)
+
+    @property
+    def left(self) -> int:
+        is_early = self.spent < _UNDER_WAY
+        return (min(self._rows, self._most) if is_early else self._most) - self.spent
 
     def spend(self, rows: int) -> None:
         """Pay before the work is done."""
-        self.left -= rows
-        self.foresee(0)
-
-    def foresee(self, rows: int) -> None:
-        """Refuse now what could not be paid for later."""
         if rows > self.left:
-            cause = f"this needs more than {self._rows:,} steps of arithmetic"
-            raise BayesworkError("limit", cause, mend=self._mend)
+            raise self.refusal()
+        self.spent += rows
+
+    def refusal(self) -> BayesworkError:
+        cause = f"this needs more than {self._rows:,} steps of arithmetic"
+        return BayesworkError("limit", cause, mend=self._mend)
+
+    def __enter__(self) -> Self:
+        self._outer, self._spent_before = _innermost.get(), self.spent
+        if outer := self._outer:
+            self._most = min(self._most, self.spent + outer._most - outer.spent)
+        _innermost.set(self)
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        _innermost.set(self._outer)
+        if self._outer:
+            self._outer.spent += self.spent - self._spent_before
+        if isinstance(error, _RefusedError):
+            raise error.args[0] from None
+
+
+def refuse(error: BayesworkError) -> NoReturn:
+    """End all the work of the innermost budget with this error."""
+    raise _RefusedError(error) if _innermost.get() else error
+
+
+def spend(rows: int) -> None:
+    if budget := _innermost.get():
+        if rows > budget.left:
+            refuse(budget.refusal())
+        budget.spent += rows
+
+
+def foresee(rows: int) -> None:
+    """Refuse now what could not be paid for later."""
+    if (budget := _innermost.get()) and rows > budget.left:
+        refuse(budget.refusal())
+
+
+def spent() -> int:
+    return budget.spent if (budget := _innermost.get()) else 0
+
+
+def price_of(number: object) -> int:
+    """The steps that arithmetic on such a number takes, beyond those of a short whole one.
+
+    >>> [price_of(number) for number in (7, Fraction(1, 7), 7**50_000)]
+    [0, 2, 1960]
+    """
+    if isinstance(number, int):
+        return (number.bit_length() // 1_000) ** 2 // 10
+    if isinstance(number, Real):
+        return 4
+    return 2 + price_of(number.denominator) if isinstance(number, Fraction) else 0
+
+
+def priced(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """The work on each item, refused as soon as a scattered few show that all cost too much."""
+    if len(items) < _FEW_ITEMS:
+        return [work(item) for item in items]
+    # The first may pay for something that the others reuse.
+    tried = {0: work(items[0])}
+    start = spent()
+    for turn in range(1, len(items) // 4):
+        at = int(turn * _GOLDEN % 1 * len(items))
+        if at not in tried:
+            tried[at] = work(items[at])
+        cost = spent() - start
+        if cost > _TELLING_STEPS * (1 if turn >= _TRIED_ITEMS else _TRIED_ITEMS):
+            foresee(cost * (len(items) - len(tried)) // turn)
+            break
+    return [tried[at] if at in tried else work(item) for at, item in enumerate(items)]
+
+
+class Pace:
+    """The cost of a long job, from that of the last few stretches of it."""
+
+    def __init__(self, links: int) -> None:
+        self._links, self._spent = links, spent()
+        # For each stretch, the links left at its middle and its steps a link.
+        self._stretches: list[tuple[float, float]] = []
+
+    def reached(self, links: int) -> None:
+        """Note that so many links are left."""
+        done = self._links - links
+        if done < _STRETCH_LINKS or (steps := spent() - self._spent) < _STRETCH_STEPS:
+            return
+        self._stretches = [*self._stretches[-2:], (links + done / 2, steps / done)]
+        self._links, self._spent = links, spent()
+        if len(self._stretches) < 3:
+            return
+        # One slow stretch may be something that came before the job, and growth may level off.
+        pace = min(pace for _, pace in self._stretches[1:])
+        growth = min((b - a) / (then - now) for (then, a), (now, b) in pairwise(self._stretches))
+        foresee(int(pace * links + max(growth, 0) * links**2 / 4))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from bayeswork.engine.story.breaks import Breaks, representative, runs
+from bayeswork.engine.story.budget import price_of, spend
 from bayeswork.engine.story.lumps import TOO_FAINT, Lump, apply
 from bayeswork.engine.story.weights import Spread, State, hidden, normalised, spread_of, summed
 from bayeswork.model import limits
@@ -24,12 +25,20 @@ class Chances(ABC):
         listed = self.listed(cut)
         return listed if breaks is None else listed.merged(representative(breaks))
 
+    def past(self, cut: int) -> Spread:
+        """The values, less any that are listed ahead of the lump of an endless tail."""
+        return self.listed(cut)
+
     def chance(self, value: State) -> Number:
         spread = self.listed(0)
         return spread.share(spread.weights[value]) if value in spread.weights else 0
 
     def lump(self) -> Lump | None:
         """All the values as one, if their mean and variance have a closed form."""
+        return None
+
+    def added_up(self, draws: int) -> "Chances | None":
+        """The chances of the sum of so many independent draws, if those have a closed form."""
         return None
 
     def within(self, low: Number, high: Number) -> "Chances | None":
@@ -99,6 +108,12 @@ class Even(Chances):
 
     def listed(self, cut: int) -> Spread:
         check_size(self.count)
+        first, step = self.first, self.step
+        if isinstance(first, int) and isinstance(step, int):
+            return Spread(
+                dict.fromkeys(range(first, first + self.count * step, step), 1), self.count
+            )
+        spend(self.count * 2 * price_of(step))
         return Spread(dict.fromkeys(map(self._value, range(self.count)), 1), self.count)
 
     def spread(self, cut: int, breaks: Breaks) -> Spread:
@@ -113,6 +128,14 @@ class Even(Chances):
     def chance(self, value: State) -> Number:
         position = whole(ratio(value - self.first, self.step))
         return ratio(1, self.count) if position is not None and 0 <= position < self.count else 0
+
+    def told_from(self, shown: frozenset[State]) -> Finite:
+        """The chances of each value shown, and of one other that stands for all the rest."""
+        weights = dict.fromkeys(shown, 1)
+        if len(shown) < self.count:
+            other = next(v for v in map(self._value, range(self.count)) if v not in shown)
+            weights[other] = self.count - len(shown)
+        return Finite(Spread(weights, self.count))
 
     def lump(self) -> Lump:
         last = self._value(self.count - 1)

@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
 
-from bayeswork.engine.story.budget import Budget
+from bayeswork.engine.story.budget import Pace, foresee, price_of, spend
 from bayeswork.engine.story.tables import Row
 from bayeswork.engine.story.weights import State, summed
 from bayeswork.model import limits
@@ -36,6 +36,14 @@ class Tallies:
         return sum(segment.size for segment in self.segments)
 
 
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """In place of one tally, or of what a value adds to it. It matters only if that is read."""
+
+    message: str
+    error: BayesworkError = field(compare=False)
+
+
 def too_many_ways() -> BayesworkError:
     cause = "there are too many ways for these repeats to fall"
     return BayesworkError("limit", cause, mend="use fewer repeats, or fewer values in each")
@@ -48,11 +56,12 @@ class Dealing:
     a count and the values seen that a later kind could show again.
     """
 
-    def __init__(self, block: Tallies, kinds: Mapping[Row, int], budget: Budget) -> None:
-        self._block, self._names, self._budget = block, block.names, budget
+    def __init__(self, block: Tallies, kinds: Mapping[Row, int]) -> None:
+        self._block, self._names = block, block.names
         self._distinct = [j for j, name in enumerate(block.names) if name == "distinct"]
         extremes = [j for j, name in enumerate(block.names) if name in ("min", "max")]
-        self._leading = extremes[0] if extremes and len(block.segments) == 1 else None
+        sound = [j for j in extremes if not any(isinstance(kind[j], Fault) for kind in kinds)]
+        self._leading = sound[0] if sound and len(block.segments) == 1 else None
         self._kinds = self._ordered(self._alike(kinds))
 
     def _alike(self, kinds: Mapping[Row, int]) -> list[tuple[Row, int, int]]:
@@ -91,9 +100,12 @@ class Dealing:
             (j, kind[j]): at for at, (kind, _, _) in enumerate(self._kinds) for j in self._distinct
         }
         done: dict[State, int] = {}
+        pace = Pace(len(self._kinds))
         for at, (kind, weight, copies) in enumerate(self._kinds):
             spent = frozenset(j for j in self._distinct if last_shown[j, kind[j]] == at)
-            dealt = self._dealt(states, kind, weight, copies, spent, at == len(self._kinds) - 1)
+            later = len(self._kinds) - 1 - at
+            dealt = self._dealt(states, kind, weight, copies, spent, later)
+            pace.reached(later)
             states = {}
             for (left, tallies), ways in dealt.items():
                 if any(left):
@@ -110,17 +122,27 @@ class Dealing:
         weight: int,
         copies: int,
         spent: frozenset[int],
-        is_last: bool,
+        later: int,
     ) -> dict[State, int]:
-        covers = _covers(weight, copies, self._block.size, self._block.replaced)
+        # The last kind takes all the open draws, so its other rows, which are long, need no room.
+        wanted = range(self._block.size + 1) if later else {sum(left) for left, _ in states}
+        rows = _covers(weight, copies, self._block.size, self._block.replaced)
+        covers = [row if k in wanted else {} for k, row in enumerate(rows)]
 
         @cache
         def options(left: tuple[int, ...]) -> list[tuple[State, ...]]:
-            return list(self._options(left, covers, is_last))
+            return list(self._options(left, covers, is_last=not later))
 
+        each = 4 + 2 * sum(map(price_of, kind))
+        steps = sum(
+            (each + ways.bit_length() // 400) * len(options(left))
+            for (left, _), ways in states.items()
+        )
+        # A state outlasts every kind of which it takes none, so no kind but the last costs less.
+        foresee(steps * (later if copies == 1 else 1))
+        spend(steps)
         dealt: dict[State, int] = {}
         for (left, tallies), ways in states.items():
-            self._budget.spend((4 + ways.bit_length() // 100) * len(options(left)))
             for rest, counts, shown, more in options(left):
                 key = (rest, self._added(tallies, kind, counts, shown, spent, any(rest)))
                 dealt[key] = dealt.get(key, 0) + ways * more
@@ -131,7 +153,7 @@ class Dealing:
     ) -> Iterator[tuple[State, ...]]:
         """The draws left open, the count toward each tally, the copies shown, and the ways."""
         spans = [[n] if is_last else range(min(n, len(covers) - 1) + 1) for n in left]
-        self._budget.spend(3 * math.prod(map(len, spans)))
+        spend(3 * math.prod(map(len, spans)))
         for taken in product(*spans):
             if sum(taken) >= len(covers):
                 continue
@@ -156,7 +178,9 @@ class Dealing:
         added = list(tallies)
         for j, name in enumerate(self._names):
             so_far, part, count = tallies[j], kind[j], counts[j]
-            if name == "sum":
+            if isinstance(so_far, Fault) or isinstance(part, Fault):
+                added[j] = part if count and not isinstance(so_far, Fault) else so_far
+            elif name == "sum":
                 added[j] = so_far + count * part
             elif name == "distinct":
                 number, seen = so_far
@@ -171,21 +195,21 @@ class Dealing:
         return tuple(added)
 
 
-def _covers(weight: int, copies: int, most: int, replaced: bool) -> list[dict[int, int]]:
+def _covers(weight: int, copies: int, most: int, replaced: bool) -> Iterator[dict[int, int]]:
     """For k draws from `copies` kinds of equal weight, the sequences that show j of the kinds.
 
-    >>> _covers(1, 6, 2, replaced=True)
+    >>> list(_covers(1, 6, 2, replaced=True))
     [{0: 1}, {1: 6}, {1: 6, 2: 30}]
     """
     if most * min(most, copies) > limits.TABLE_ROWS:
         raise too_many_ways()
-    covers = [{0: 1}]
+    yield (row := {0: 1})
     for k in range(most if replaced else min(most, weight * copies)):
         gone = 0 if replaced else k
         steps = (
             step
-            for j, ways in covers[-1].items()
+            for j, ways in row.items()
             for step in ((j, ways * (j * weight - gone)), (j + 1, ways * (copies - j) * weight))
         )
-        covers.append(summed(step for step in steps if step[1]))
-    return covers
+        spend(2 * len(row))
+        yield (row := summed(step for step in steps if step[1]))

@@ -1,13 +1,13 @@
 """The engine's calls on a discrete story, cutting endless variables as far out as each needs."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from decimal import localcontext
 
 from bayeswork.engine.calls import Source, Split
-from bayeswork.engine.story.budget import Budget
-from bayeswork.engine.story.findings import findings_in
-from bayeswork.engine.story.lowering import Lowering, Reused
+from bayeswork.engine.story.budget import Budget, priced
+from bayeswork.engine.story.cuts import Cut
+from bayeswork.engine.story.lowering import Reused
 from bayeswork.engine.story.lumps import TOO_FAINT, UndecidedError
 from bayeswork.engine.story.outcomes import (
     Outcome,
@@ -18,15 +18,16 @@ from bayeswork.engine.story.outcomes import (
     keeps_growing,
     reaching,
 )
-from bayeswork.engine.story.plan import plan
-from bayeswork.engine.story.sweep import Sweep
+from bayeswork.engine.story.query import Query
+from bayeswork.engine.story.shapes import summands
 from bayeswork.engine.story.tables import Row
 from bayeswork.engine.story.validation import validate
-from bayeswork.engine.story.weights import summed
+from bayeswork.engine.story.weights import State, summed
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Apply, Evidence, Expr, Literal, kind_of
 from bayeswork.model.numbers import PRECISE, Number, Real, ratio
+from bayeswork.model.operations import as_number, operate
 from bayeswork.model.problem import Problem
 from bayeswork.model.spelling import spell
 
@@ -37,6 +38,7 @@ _SEARCHED_FAR = 512
 _LISTED_FOR_QUANTILES = 1024
 _GOOD_DIGITS, _USABLE_DIGITS = 13, 7
 _NEVER_SETTLES = 4096
+_COSTLY_CUT = 20_000
 
 
 class StoryEngine:
@@ -47,21 +49,10 @@ class StoryEngine:
         self._reused = Reused()
         # The rows of all its queries so far, for a caller that could ask any number of them.
         self.rows_spent = 0
-        self._last_row: int | None = None
 
-    @contextmanager
-    def allowing(self, rows: int) -> Iterator[None]:
+    def allowing(self, rows: int) -> Budget:
         """Refuse the queries made inside, once they would together need more than so many rows."""
-        outer, self._last_row = self._last_row, self.rows_spent + rows
-        try:
-            yield
-        finally:
-            self._last_row = outer
-
-    def _budget(self) -> Budget:
-        if self._last_row is None:
-            return Budget()
-        return Budget(min(self._last_row - self.rows_spent, limits.QUERY_ROWS))
+        return Budget(rows)
 
     def validate(self) -> None:
         with localcontext(PRECISE):
@@ -83,7 +74,15 @@ class StoryEngine:
         raise _too_far_out()
 
     def mean(self, subject: Expr, evidence: Evidence) -> Number | None:
-        return self._moment(subject, evidence, 1)
+        try:
+            return self._moment(subject, evidence, 1)
+        except BayesworkError as error:
+            if error.kind != "limit" or len(parts := summands(subject, self._variables)) < 2:
+                raise
+        # The parts of a sum may each be simple, however they depend on one another.
+        with Budget.of_query():
+            means: list[State] = priced(lambda part: self.mean(part, evidence), parts)
+        return None if None in means else as_number(operate("+", *means))
 
     def variance(self, subject: Expr, evidence: Evidence) -> Number | None:
         return self._moment(subject, evidence, 2)
@@ -91,7 +90,7 @@ class StoryEngine:
     def _moment(self, subject: Expr, evidence: Evidence, order: int) -> Number | None:
         estimates: list[Real] = []
         try:
-            for cut, outcome in self._outcomes([subject], evidence, lumping=True):
+            for cut, outcome in self._outcomes([subject], evidence, for_moment=True):
                 if not outcome.doubt:
                     with suppress(UndecidedError):
                         return central(outcome.weights, order) if outcome.weights else None
@@ -150,48 +149,67 @@ class StoryEngine:
         subjects: Sequence[Expr],
         evidence: Evidence,
         farthest: int = _CUTS[-1],
-        lumping: bool = False,
+        for_moment: bool = False,
     ) -> Iterator[tuple[int, Outcome]]:
-        """The outcome at each cut in turn; with `lumping`, first one in lumps, as cut 0."""
-        if lumping:
-            yield 0, self._outcome(subjects, evidence, _CUTS[0], self._budget(), lumping=True)
-        budget = self._budget()
+        """The outcome at each cut in turn; for a moment, first one all in lumps, as cut 0."""
+        query = Query(self._variables, self._source, self._reused, subjects, evidence)
+        if for_moment:
+            yield (
+                0,
+                self._outcome(
+                    query, Cut(_CUTS[0], for_moment=True, lumps_all=True), Budget.of_query()
+                ),
+            )
+        budget, costs = Budget.of_query(), []
         for cut in _CUTS[: _CUTS.index(farthest) + 1]:
-            yield cut, self._outcome(subjects, evidence, cut, budget)
+            before = budget.spent
+            yield cut, (outcome := self._outcome(query, Cut(cut, for_moment), budget))
+            costs.append(budget.spent - before)
+            if len(costs) > 1 and costs[-1] > _COSTLY_CUT and cut < farthest == _CUTS[-1]:
+                last = _last_affordable(cut, farthest, costs[-1], costs[-1] / costs[-2])
+                if self._stays_open(query, last, outcome, for_moment):
+                    return
 
-    def _outcome(
-        self,
-        subjects: Sequence[Expr],
-        evidence: Evidence,
-        cut: int,
-        budget: Budget,
-        lumping: bool = False,
-    ) -> Outcome:
-        with localcontext(PRECISE):
-            findings = findings_in(evidence, self._variables)
-            lowering = Lowering(self._variables, findings.seen, cut, budget, self._reused)
-            graph, terms = lowering.graph, lowering.terms
-            for weight in findings.weights:
-                graph.add("weigh", terms.of(weight, {}))
-            outputs = [graph.add("derive", terms.of(subject, {})).node for subject in subjects]
-            left = budget.left
-            try:
-                lowering.finish(self._source)
-                swept = Sweep(cut, budget, lumping).run(plan(graph, outputs), outputs)
-            finally:
-                self.rows_spent += left - budget.left
+    def _stays_open(self, query: Query, cut: int, so_far: Outcome, for_moment: bool) -> bool:
+        """Whether the values past a cut are too likely, and too unlike, to leave them unlisted."""
+        try:
+            past = self._outcome(query, Cut(cut, for_moment, only_past=True), Budget(_COSTLY_CUT))
+        except BayesworkError:
+            return False
+        left_open = ratio(
+            past.doubt + (past.tail_without_mean if for_moment else past.tail), past.scale
+        )
+        seen_so_far = so_far.total + so_far.doubt
+        return left_open > _UNLISTED * ratio(seen_so_far, so_far.scale)
+
+    def _outcome(self, query: Query, cut: Cut, budget: Budget) -> Outcome:
+        before = budget.spent
+        try:
+            with localcontext(PRECISE), budget:
+                swept = query.swept(cut)
+        finally:
+            self.rows_spent += budget.spent - before
         for error in swept.errors:
             if isinstance(error, BayesworkError):
                 raise error.with_traceback(None)
         faint = swept.errors.get(TOO_FAINT, 0)
         doubt = sum(weight for error, weight in swept.errors.items() if error is not TOO_FAINT)
-        outcome = Outcome(_as_kinds(swept.weights, subjects), swept.scale, doubt)
+        outcome = Outcome(_as_kinds(swept.weights, query.subjects), swept.scale, doubt)
         return outcome.blurred(faint) if faint else outcome
+
+
+def _last_affordable(cut: int, farthest: int, cost: float, growth: float) -> int:
+    """The last cut that a query's budget covers, if each costs so many times the one before."""
+    while cut < farthest and cost * growth <= 2 * limits.QUERY_ROWS:
+        cut, cost = 2 * cut, cost * growth
+    return cut
 
 
 def _as_kinds(weights: dict[Row, Number], subjects: Sequence[Expr]) -> dict[Row, Number]:
     """Rows with `true` and 1, which a table takes for equal, each as its subject means it."""
     truths = [kind_of(subject) == "truth" for subject in subjects]
+    if not any(truths) and not any(bool in map(type, row) for row in weights):
+        return weights
 
     def meant(row: Row) -> Row:
         pairs = zip(row, truths, strict=True)

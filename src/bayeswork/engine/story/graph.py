@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NoReturn, TypeAlias
+from typing import Literal, NamedTuple, NoReturn, TypeAlias
 
 from bayeswork.engine.story.breaks import Breaks, united
-from bayeswork.engine.story.budget import Budget
+from bayeswork.engine.story.budget import refuse, spend
 from bayeswork.engine.story.weights import State
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
@@ -19,6 +19,18 @@ Role: TypeAlias = Literal["derive", "draw", "weigh"]
 # Like any input below 0 it is no node, so a term that reads it cannot become one.
 EACH = -1
 
+_NODE_STEPS = 10
+# With so many nodes, it is worth a look ahead before more are made.
+_MANY_NODES = 8_000
+
+
+class Sides(NamedTuple):
+    """Two terms of one input each, the second added to the first with this sign or compared."""
+
+    terms: "Sequence[Term]"
+    sign: int
+    is_comparison: bool
+
 
 @dataclass(frozen=True, slots=True)
 class Term:
@@ -28,6 +40,7 @@ class Term:
     formula: Formula
     breaks: Breaks = None
     is_node: bool = False
+    sides: Sides | None = None
 
     @property
     def node(self) -> int:
@@ -88,28 +101,31 @@ class Node:
     stage: int = 0
 
 
+def check_nodes(count: float) -> None:
+    if count > limits.QUERY_NODES:
+        cause = f"this needs more than {limits.QUERY_NODES:,} draws and results of them"
+        refuse(BayesworkError("limit", cause, mend="use fewer repeats"))
+
+
 class Graph:
     """The nodes of one query as they are built, and what is asked of each one's value."""
 
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
+    def __init__(self, look_ahead: Callable[[], None] | None = None) -> None:
+        self._look_ahead = look_ahead
         self.nodes: dict[int, Node] = {}
         self.breaks: dict[int, Breaks] = {}
         # The terms through which each node is read.
         self.views: dict[int, list[Term]] = {}
-        # A running count, min or max, the one before it, and how breaks pass from one to the other.
-        self.follows: dict[int, tuple[int, Callable[[Breaks], Breaks]]] = {}
+        # A running count, min or max, the nodes that it adds up, and how breaks pass to them.
+        self.follows: dict[int, tuple[list[int], Callable[[Breaks], Breaks]]] = {}
         self._reserved = 0
 
-    @property
-    def is_full(self) -> bool:
-        return self._reserved > limits.QUERY_NODES
-
     def reserve(self) -> Term:
+        spend(_NODE_STEPS)
         self._reserved += 1
-        if self.is_full:
-            cause = f"this needs more than {limits.QUERY_NODES:,} draws and results of them"
-            raise BayesworkError("limit", cause, mend="use fewer repeats")
+        if self._reserved == _MANY_NODES and self._look_ahead:
+            self._look_ahead()
+        check_nodes(self._reserved)
         return reading(self._reserved)
 
     def define(self, slot: Term, role: Role, term: Term, stage: int = 0) -> Term:

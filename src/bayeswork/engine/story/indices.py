@@ -1,6 +1,8 @@
 """Which repeats of a variable exist, and which of them a random index may pick."""
 
+import sys
 from collections.abc import Callable
+from typing import TypeVar
 
 from bayeswork.engine.story.lumps import Lump, UndecidedError, apply, definite
 from bayeswork.engine.story.weights import State
@@ -9,6 +11,22 @@ from bayeswork.model.errors import BayesworkError, Place
 from bayeswork.model.expressions import Ref, position
 from bayeswork.model.numbers import decimal_text
 from bayeswork.model.problem import Repeat, Variable
+
+_Run = TypeVar("_Run", range, list[int])
+
+
+class Horizon:
+    """Cuts every long run of repeats to its first few, which makes a scale model of a query."""
+
+    def __init__(self, repeats: int = sys.maxsize) -> None:
+        self.repeats = repeats
+        # The lengths of the runs that were cut.
+        self.lengths: list[int] = []
+
+    def first_of(self, run: _Run) -> _Run:
+        if len(run) > self.repeats:
+            self.lengths.append(len(run))
+        return run[: self.repeats]
 
 
 def reachable(variable: Variable, ref: Ref, cut: int) -> tuple[range, Callable[[State], int]]:

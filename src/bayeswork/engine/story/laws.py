@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from bayeswork.engine.story.budget import CASE_STEPS, priced, spend
 from bayeswork.engine.story.chances import (
     Chances,
     Even,
@@ -24,6 +25,9 @@ from bayeswork.model.numbers import Number, is_finite, magnitude, ratio, simples
 from bayeswork.model.operations import as_number, whole
 from bayeswork.model.spelling import spell
 from bayeswork.model.values import value_text
+
+# To check a law's arguments and put its chances over one denominator.
+_LAW_STEPS = 12
 
 
 class LawTerms:
@@ -77,6 +81,7 @@ class LawTerms:
         numbers: Sequence[Term],
     ) -> Term:
         def chances(inputs: Inputs) -> Chances:
+            spend(_LAW_STEPS + 2 * len(numbers))
             try:
                 values = [definite(term.formula(inputs)) for term in others]
                 return build(*values, *[_number(term.formula(inputs)) for term in numbers])
@@ -126,10 +131,10 @@ class LawTerms:
 
         def chances(inputs: Inputs) -> Chances:
             values = list(span.formula(inputs).listed(0).weights)
+            spend(CASE_STEPS * len(values))
             try:
-                return _weighted(
-                    values, [_number(weight.formula({**inputs, EACH: k})) for k in values]
-                )
+                weights = priced(lambda k: _number(weight.formula({**inputs, EACH: k})), values)
+                return _weighted(values, weights)
             except BayesworkError as error:
                 raise error.at(law.place) from None
 

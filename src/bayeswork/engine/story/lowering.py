@@ -1,7 +1,7 @@
 """One query as a graph that holds only the variables, and the repeats, that it needs."""
 
 import heapq
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,19 +9,19 @@ from operator import itemgetter
 
 from bayeswork.engine.calls import Source
 from bayeswork.engine.story.aggregates import Aggregates
-from bayeswork.engine.story.budget import Budget
 from bayeswork.engine.story.chances import Finite
 from bayeswork.engine.story.graph import Graph, Term, known
-from bayeswork.engine.story.indices import check_chain, checked_index, reachable
+from bayeswork.engine.story.indices import Horizon, check_chain, checked_index, reachable
 from bayeswork.engine.story.laws import LawTerms
 from bayeswork.engine.story.lumps import apply
 from bayeswork.engine.story.plates import Plate
+from bayeswork.engine.story.shapes import is_only_matched
 from bayeswork.engine.story.stencils import Stencil, Stencils
 from bayeswork.engine.story.terms import Indices, Terms
 from bayeswork.engine.story.weights import State, normalised, spread_of
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.expressions import Aggregate, Ref
+from bayeswork.model.expressions import Aggregate, Expr, Ref
 from bayeswork.model.laws import FromBase, expressions_in, is_derived, parents_of
 from bayeswork.model.problem import Variable
 from bayeswork.model.values import Value
@@ -46,22 +46,25 @@ class Lowering:
         variables: Mapping[str, Variable],
         seen: Mapping[str, Mapping[int, Value]],
         cut: int,
-        budget: Budget | None = None,
         reused: Reused | None = None,
+        horizon: Horizon | None = None,
+        look_ahead: Callable[[], None] | None = None,
     ) -> None:
         self._reused = reused or Reused()
-        self.graph = Graph(budget or Budget())
+        self.graph = Graph(look_ahead)
+        self._horizon = horizon or Horizon()
         self.terms = Terms(self.graph, self)
         self.names: dict[int, str] = {}
         self._slots: dict[tuple[str, int], Term] = {}
         self._variables, self._seen, self._cut = variables, seen, cut
-        self._aggregates = Aggregates(self.terms, variables, self.plate, cut)
+        self._aggregates = Aggregates(self.terms, variables, self.plate, cut, self._horizon)
         self._rank = {name: rank for rank, name in enumerate(variables)}
         self._plates: dict[str, Plate | None] = {}
+        self._asked: tuple[Expr, ...] = ()
         self._pending: list[tuple[int, int, str]] = []
         for name, values in seen.items():
             if self.plate(name) is None:
-                for index in values:
+                for index in self._horizon.first_of(sorted(values)):
                     self._slot(name, index)
 
     def plate(self, name: str) -> Plate | None:
@@ -69,9 +72,15 @@ class Lowering:
             variable = self._variables[name]
             self._plates[name] = None
             if self._is_exchangeable(variable):
-                self._plates[name] = Plate(self.graph, variable, self._seen.get(name, {}))
+                self._plates[name] = Plate(
+                    self.graph, variable, self._seen.get(name, {}), partial(self._is_matched, name)
+                )
                 heapq.heappush(self._pending, (-self._rank[name], 0, name))
         return self._plates[name]
+
+    def _is_matched(self, name: str) -> bool:
+        seen = (Ref(other, "number") for other in self._seen if other != name)
+        return bool(self._asked) and is_only_matched(name, (*self._asked, *seen), self._variables)
 
     def _is_exchangeable(self, variable: Variable) -> bool:
         if variable.repeat is None or is_derived(variable.law):
@@ -88,8 +97,10 @@ class Lowering:
     def element(self, ref: Ref, index: int | None) -> Term:
         if index is None:
             return self._slot(ref.name, 0)
-        checked_index(self._variables[ref.name], ref, index)
-        plate = self.plate(ref.name)
+        variable, plate = self._variables[ref.name], self.plate(ref.name)
+        checked_index(variable, ref, index)
+        if index > self._horizon.repeats and variable.is_chain:
+            index = self._horizon.first_of(range(index))[-1]
         return plate.element(index) if plate else self._slot(ref.name, index)
 
     def chosen_element(self, ref: Ref, index: Term) -> Term:
@@ -136,6 +147,18 @@ class Lowering:
         if variable.name not in stencils:
             stencils[variable.name] = Stencils(variable)
         return stencils[variable.name].at(index)
+
+    def query(
+        self, weights: Sequence[Expr], subjects: Sequence[Expr], source: Source | None
+    ) -> list[int]:
+        """Build the whole graph, and give the subjects' nodes."""
+        self._asked = (*weights, *subjects)
+        for weight in weights:
+            term = self.terms.of(weight, {})
+            self.graph.add("weigh", self.graph.settle(term) if term.sides else term)
+        outputs = [self.graph.add("derive", self.terms.of(subject, {})) for subject in subjects]
+        self.finish(source)
+        return [output.node for output in outputs]
 
     def finish(self, source: Source | None) -> None:
         from_base: list[str] = []

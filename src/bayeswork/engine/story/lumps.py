@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 
+from bayeswork.engine.story.budget import spend
 from bayeswork.engine.story.weights import State
 from bayeswork.model.numbers import INFINITY, Number, is_finite, ratio, simplest
 from bayeswork.model.operations import COMPARISONS, operate, power
+
+_LUMP_STEPS = 10
 
 
 class UndecidedError(Exception):
@@ -51,6 +54,7 @@ def apply(name: str, values: Sequence[State]) -> State:
     """
     if Lump not in map(type, values):
         return operate(name, *values)
+    spend(_LUMP_STEPS)
     lumps = list(map(_as_lump, values))
     if name in COMPARISONS:
         return _compared(name, *lumps)
@@ -142,13 +146,15 @@ def _raised(base: Lump, exponent: Number) -> Lump:
 
 def moment(weights: Mapping[State, Number], order: int, about: Number = 0) -> Number:
     """The mean (order 1) or the mean square (order 2) of the values less `about`."""
-    total: Number = 0
+    terms: list[Number] = []
     for value, weight in weights.items():
         if not isinstance(value, Lump):
-            total += weight * (value - about) ** order
+            terms.append(weight * (value - about) ** order)
         elif value.mean is None or (order == 2 and value.variance is None):
             raise UndecidedError
         else:
             scatter = value.variance if order == 2 and value.variance else 0
-            total += weight * ((value.mean - about) ** order + scatter)
+            terms.append(weight * ((value.mean - about) ** order + scatter))
+    # This sum is taken by halves, so that most of its denominators stay short.
+    total: State = operate("+", *terms)
     return simplest(ratio(total, sum(weights.values())))

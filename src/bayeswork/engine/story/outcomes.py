@@ -42,6 +42,10 @@ class Outcome:
     def tail(self) -> Number:
         return sum(w for row, w in self.weights.items() if Lump in map(type, row))
 
+    @property
+    def tail_without_mean(self) -> Number:
+        return sum(w for (v,), w in self.weights.items() if isinstance(v, Lump) and v.mean is None)
+
     def is_within(self, share: Number, weight: Number) -> bool:
         """Whether the doubt is no more than this share of a weight."""
         return not self.doubt or to_decimal(self.doubt) <= to_decimal(share * weight)

@@ -1,10 +1,12 @@
 """The order in which nodes enter the tables, chosen so that each can be summed out soon after."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from bayeswork.engine.story.breaks import Breaks
 from bayeswork.engine.story.graph import Graph, Node
+from bayeswork.engine.story.weights import State
 from bayeswork.model.errors import BayesworkError
 
 
@@ -18,6 +20,10 @@ class Entry:
     breaks: Breaks
     # No draw and no evidence depends on it, so only the question's own arithmetic does.
     is_final: bool
+
+
+# What an entry gives in one case of its inputs: a value, the spread of a draw, or a weight.
+Worker: TypeAlias = Callable[[Entry, tuple[State, ...]], State]
 
 
 def plan(graph: Graph, outputs: Sequence[int]) -> list[Entry]:
@@ -34,8 +40,9 @@ def plan(graph: Graph, outputs: Sequence[int]) -> list[Entry]:
     for number in reversed(order):
         node, breaks = nodes[number], graph.breaks.get(number)
         if number in graph.follows:
-            before, passed_back = graph.follows[number]
-            graph.ask(before, passed_back(breaks))
+            earlier, passed_back = graph.follows[number]
+            for source in earlier:
+                graph.ask(source, passed_back(breaks))
         finished = frozenset(node.term.inputs) - read_later
         entries.append(Entry(number, node, finished, breaks, number not in feeds_more))
         read_later.update(finished)

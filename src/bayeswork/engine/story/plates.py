@@ -1,17 +1,19 @@
 """Exchangeable repeats: those seen collapse to counts, and those only tallied to one block."""
 
 import math
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import pairwise
-from operator import itemgetter
 
 from bayeswork.engine.story.blocks import Block
 from bayeswork.engine.story.breaks import Breaks, representative, united
+from bayeswork.engine.story.cells import cell_sizes, counts_in_cells
 from bayeswork.engine.story.chances import Chances, Even, Finite, certainly
-from bayeswork.engine.story.dealing import Segment, Tallies
+from bayeswork.engine.story.dealing import Fault, Segment, Tallies
 from bayeswork.engine.story.graph import EACH, Graph, Inputs, Term, known, remembered
 from bayeswork.engine.story.lumps import apply
 from bayeswork.engine.story.tables import Row
@@ -23,6 +25,9 @@ from bayeswork.model.numbers import ratio
 from bayeswork.model.operations import operate, power
 from bayeswork.model.problem import Variable
 from bayeswork.model.values import Value
+
+_MANY_CELLS, _MANY_WINDOWS = 5, 6
+_MOST_MATCHED = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +47,15 @@ class Plate:
     that the query names, then the block.
     """
 
-    def __init__(self, graph: Graph, variable: Variable, seen: Mapping[int, Value]) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        variable: Variable,
+        seen: Mapping[int, Value],
+        is_only_matched: Callable[[], bool],
+    ) -> None:
         assert variable.repeat is not None
-        self.name = variable.name
+        self.name, self._is_only_matched = variable.name, is_only_matched
         self._graph, self._variable, self._seen = graph, variable, seen
         self._repeat = variable.repeat
         self._replaced = variable.repeat.replacement != "without"
@@ -84,7 +95,7 @@ class Plate:
                 return certainly(0)
             adds = partial(_contribution, [_Wanted("sum", range(size), body, slot)], inputs)
             tallies = Tallies(("sum",), (Segment(size, (0,)),), (frozenset(),), replaced=True)
-            return Block(law.formula(inputs), tallies, adds, None, graph.budget)
+            return Block(law.formula(inputs), tallies, adds, None, _is_plain(body))
 
         graph.define(slot, "draw", graph.join([law, count, body.apart_from(EACH)], block))
 
@@ -107,14 +118,20 @@ class Plate:
             graph.add(
                 "weigh", graph.call(partial(self._likelihood, Counter(self._seen.values())), law)
             )
-        tallied = united(*map(self._breaks_of, self._wanted))
+        groups = _overlapping(self._wanted)
+        for group in filter(_are_windows, groups):
+            for index in range(group[0].span.start, max(wanted.span.stop for wanted in group)):
+                self.element(index)
         if not self._replaced:
-            law = self._draw_named(law, tallied)
+            law = self._draw_named(law, united(*map(self._breaks_of, self._wanted)))
+            groups = [self._wanted] if groups else []
+        elif self._has_one_pattern_for_many(law):
+            self._draw_pattern(law.constant)
         else:
             for index, slot in self._named.items():
                 graph.define(slot, "draw", law, index)
-        if self._wanted:
-            self._draw_block(law, tallied)
+        for group in groups:
+            self._draw_tallies(group, law)
 
     def _breaks_of(self, wanted: _Wanted) -> Breaks:
         if wanted.body.is_node and wanted.name in ("min", "max"):
@@ -168,6 +185,22 @@ class Plate:
                 graph.breaks[slot.node] = None
         return graph.call(_less, contents, taken)
 
+    def _has_one_pattern_for_many(self, law: Term) -> bool:
+        """Whether it matters only which of the named repeats match, as with birthdays."""
+        if law.inputs or not 0 < len(self._named) <= _MOST_MATCHED:
+            return False
+        with suppress(BayesworkError):
+            is_wide = isinstance(even := law.constant, Even) and even.count > 2 * len(self._named)
+            return is_wide and self._is_only_matched()
+        return False
+
+    def _draw_pattern(self, even: Even) -> None:
+        """Each named repeat is a value shown before, or one that stands for all the others."""
+        graph, shown = self._graph, known(frozenset(filter(even.chance, self._seen.values())))
+        for index, slot in sorted(self._named.items()):
+            graph.define(slot, "draw", graph.call(even.told_from, shown), index)
+            shown = grown(graph, "distinct", shown, slot)
+
     def _looking_alike(self) -> Callable[[State], State]:
         """A function that gives one item for all that the query cannot tell apart."""
         views = [
@@ -186,65 +219,128 @@ class Plate:
         alone = all(wanted.body.inputs == (EACH,) for wanted in self._wanted)
         return cache(stand_in) if alone else lambda value: value
 
-    def _draw_block(self, law: Term, breaks: Breaks) -> None:
-        graph = self._graph
-        apart = sorted({*self._seen, *self._named})
-        starts = {id(wanted): self._over_apart(wanted, apart) for wanted in self._wanted}
-        inside = [w for w in self._wanted if len(w.span) > sum(index in w.span for index in apart)]
-        for wanted in self._wanted:
-            if wanted not in inside:
-                start = starts[id(wanted)]
-                graph.define(
-                    wanted.slot,
-                    "derive",
-                    graph.call(len, start) if wanted.name == "distinct" else start,
-                )
+    def _draw_tallies(self, group: list[_Wanted], law: Term) -> None:
+        graph, apart = self._graph, sorted({*self._seen, *self._named})
+        inside, starts = [], []
+        for wanted in group:
+            start = self._over_apart(wanted, outside := _within(wanted.span, apart))
+            if len(outside) < len(wanted.span):
+                inside.append(wanted)
+                starts.append(start)
+            else:
+                whole = graph.call(len, start) if wanted.name == "distinct" else start
+                graph.define(wanted.slot, "derive", whole)
         if not inside:
             return
-        seen = [starts[id(w)] if w.name == "distinct" else known(frozenset()) for w in inside]
-        names = tuple("sum" if wanted.name == "count" else wanted.name for wanted in inside)
         segments = _segments([wanted.span for wanted in inside], apart)
+        stage = max(apart, default=0) + 1
+        if len(inside) == 1 and not _within(inside[0].span, apart):
+            graph.define(inside[0].slot, "draw", self._block(inside, starts, segments, law), stage)
+            return
+        results = self._cell_counts(inside, segments, law, stage)
+        if results is None:
+            results = [
+                tallies := graph.add("draw", self._block(inside, starts, segments, law), stage)
+            ]
+            if len(inside) > 1:
+                results = [graph.call(partial(_tally_at, j), tallies) for j in range(len(inside))]
+        for wanted, start, result in zip(inside, starts, results, strict=True):
+            add = TALLIES["sum" if wanted.name == "count" else wanted.name].add
+            whole = result if wanted.name == "distinct" else graph.call(add, start, result)
+            graph.define(wanted.slot, "derive", whole)
+
+    def _cell_counts(
+        self, inside: list[_Wanted], segments: tuple[Segment, ...], law: Term, stage: int
+    ) -> list[Term] | None:
+        """Many counts of events that exclude one another are better drawn one at a time."""
+        are_counts = all(w.name == "count" and w.body.inputs == (EACH,) for w in inside)
+        if len(inside) < _MANY_CELLS or len(segments) > 1 or law.inputs or not are_counts:
+            return None
+        breaks = united(*map(self._breaks_of, inside))
+        sizes = cell_sizes(law, breaks, [wanted.body for wanted in inside])
+        if sizes is None:
+            return None
+        return counts_in_cells(self._graph, sizes, segments[0].size, self._replaced, stage)
+
+    def _block(
+        self, inside: list[_Wanted], starts: list[Term], segments: tuple[Segment, ...], law: Term
+    ) -> Term:
+        seen = [
+            start if wanted.name == "distinct" else known(frozenset())
+            for wanted, start in zip(inside, starts, strict=True)
+        ]
+        names = tuple("sum" if wanted.name == "count" else wanted.name for wanted in inside)
+        breaks = united(*map(self._breaks_of, inside))
 
         def block(inputs: Inputs) -> Block:
             shown = tuple(term.formula(inputs) for term in seen)
             draw, adds = law.formula(inputs), partial(_contribution, inside, inputs)
             tallies = Tallies(names, segments, shown, self._replaced)
-            return Block(draw, tallies, adds, breaks, graph.budget)
+            return Block(draw, tallies, adds, breaks, _is_plain(inside[0].body))
 
-        term = graph.join([law, *seen, *(wanted.body.apart_from(EACH) for wanted in inside)], block)
-        stage = max(apart, default=0) + 1
-        if len(inside) == 1 and not any(index in inside[0].span for index in apart):
-            graph.define(inside[0].slot, "draw", term, stage)
-            return
-        tallies = graph.add("draw", term, stage)
-        for j, wanted in enumerate(inside):
-            result = graph.call(itemgetter(j), tallies) if len(inside) > 1 else tallies
-            if wanted.name != "distinct":
-                add = TALLIES["sum" if wanted.name == "count" else wanted.name].add
-                result = graph.call(add, starts[id(wanted)], result)
-            graph.define(wanted.slot, "derive", result)
+        bodies = (wanted.body.apart_from(EACH) for wanted in inside)
+        return self._graph.join([law, *seen, *bodies], block)
 
-    def _over_apart(self, wanted: _Wanted, apart: list[int]) -> Term:
-        """The tally of the repeats that are not in the block."""
+    def _over_apart(self, wanted: _Wanted, indices: list[int]) -> Term:
+        """The tally of some repeats that are not in the block."""
         graph, body, tally = self._graph, wanted.body, started(wanted.name)
-        for index in apart:
-            if index in wanted.span:
-                element = self.element(index)
-                if body.inputs == (EACH,):
-                    element = replace(element, breaks=body.breaks)
-                value = graph.join([element, body.apart_from(EACH)], partial(_at, body, element))
-                tally = grown(graph, wanted.name, tally, graph.settle(value))
+        for index in indices:
+            element = self.element(index)
+            if body.inputs == (EACH,):
+                element = replace(element, breaks=body.breaks)
+            value = graph.join([element, body.apart_from(EACH)], partial(_at, body, element))
+            tally = grown(graph, wanted.name, tally, graph.settle(value))
         return tally
+
+
+def _is_plain(body: Term) -> bool:
+    return body.is_node and body.node == EACH
+
+
+def _within(span: range, indices: list[int]) -> list[int]:
+    return indices[bisect_left(indices, span.start) : bisect_left(indices, span.stop)]
+
+
+def _overlapping(tallies: list[_Wanted]) -> list[list[_Wanted]]:
+    """The tallies in groups that share no repeat."""
+    groups: list[list[_Wanted]] = []
+    reach = -math.inf
+    for wanted in sorted(tallies, key=lambda wanted: wanted.span.start):
+        if wanted.span.start >= reach:
+            groups.append([])
+        groups[-1].append(wanted)
+        reach = max(reach, wanted.span.stop)
+    return groups
+
+
+def _are_windows(group: list[_Wanted]) -> bool:
+    """Whether the spans overlap in so many ways that the repeats are better taken in turn."""
+    spans = {wanted.span for wanted in group}
+    return len(spans) >= _MANY_WINDOWS and sum(map(len, spans)) <= limits.CHAIN_REPEATS
 
 
 def _at(body: Term, element: Term, inputs: Inputs) -> State:
     return body.formula({**inputs, EACH: element.formula(inputs)})
 
 
-def _contribution(inside: list[_Wanted], inputs: Inputs, value: State) -> Row:
-    given = {**inputs, EACH: value}
-    parts = [(wanted.name, wanted.body.formula(given)) for wanted in inside]
-    return tuple(part if name == "distinct" else apply("+", (part,)) for name, part in parts)
+def _contribution(inside: Sequence[_Wanted], inputs: Inputs, value: State) -> Row:
+    """What a value adds to each tally. Of several, one may meet a fault that the others do not."""
+    given, parts = {**inputs, EACH: value}, []
+    for wanted in inside:
+        try:
+            part = wanted.body.formula(given)
+            parts.append(part if wanted.name == "distinct" else apply("+", (part,)))
+        except BayesworkError as error:
+            if len(inside) == 1:
+                raise
+            parts.append(Fault(str(error), error))
+    return tuple(parts)
+
+
+def _tally_at(position: int, tallies: Row) -> State:
+    if isinstance(tally := tallies[position], Fault):
+        raise tally.error.with_traceback(None)
+    return tally
 
 
 def _segments(spans: list[range], apart: list[int]) -> tuple[Segment, ...]:
@@ -252,7 +348,7 @@ def _segments(spans: list[range], apart: list[int]) -> tuple[Segment, ...]:
     sizes: Counter[tuple[int, ...]] = Counter()
     for start, stop in pairwise(edges):
         tallies = tuple(j for j, span in enumerate(spans) if start in span)
-        sizes[tallies] += stop - start - sum(start <= index < stop for index in apart)
+        sizes[tallies] += stop - start - len(_within(range(start, stop), apart))
     return tuple(Segment(size, tallies) for tallies, size in sizes.items() if size and tallies)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 
 from bayeswork.engine.story.breaks import Breaks
-from bayeswork.engine.story.budget import Budget
 from bayeswork.engine.story.graph import Graph, Inputs, Term, reading
 from bayeswork.engine.story.laws import LawTerms
 from bayeswork.engine.story.terms import Indices, Terms
@@ -33,7 +32,7 @@ class _Blanks:
     """Stands in for the variables while a law is lowered, with a blank for each that it reads."""
 
     def __init__(self) -> None:
-        self.graph = Graph(Budget())
+        self.graph = Graph()
         self.terms: dict[Ref, Term] = {}
 
     def element(self, ref: Ref, index: int | None) -> Term:

@@ -4,19 +4,19 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 
-from bayeswork.engine.story.budget import Budget
+from bayeswork.engine.story.budget import spend
 from bayeswork.engine.story.tables import Row
 from bayeswork.engine.story.weights import TABLE_BITS
 from bayeswork.model import limits
 from bayeswork.model.numbers import simplest
 
 
-def sums_of_draws(kinds: Mapping[Row, int], draws: int, budget: Budget) -> dict[Row, int] | None:
+def sums_of_draws(kinds: Mapping[Row, int], draws: int) -> dict[Row, int] | None:
     """The weight of each sum of `draws` tuples, or None if the sums lie too far apart for this.
 
     Each tuple is packed into one exponent, a digit for each of its parts.
 
-    >>> sums_of_draws({(1,): 1, (3,): 1}, 2, Budget())
+    >>> sums_of_draws({(1,): 1, (3,): 1}, 2)
     {(2,): 1, (4,): 2, (6,): 1}
     """
     columns = list(zip(*kinds, strict=True))
@@ -31,7 +31,7 @@ def sums_of_draws(kinds: Mapping[Row, int], draws: int, budget: Budget) -> dict[
     bits = size * draws * sum(kinds.values()).bit_length()
     if too_sparse or size * len(kinds) > limits.QUERY_ROWS or bits > 2 * TABLE_BITS:
         return None
-    budget.spend(size * len(kinds))
+    spend(size * len(kinds))
     places = [math.prod(bases[:j]) for j in range(len(bases))]
     digits = list(zip(lows, [simplest(step) for step in steps], places, bases, strict=True))
     terms = {

@@ -1,14 +1,17 @@
 """Variable elimination: run a plan, keeping apart the tables that nothing has yet joined."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 from bayeswork.engine.story import tables
 from bayeswork.engine.story.breaks import representative
-from bayeswork.engine.story.budget import Budget
+from bayeswork.engine.story.budget import CASE_STEPS, foresee, priced, spend
+from bayeswork.engine.story.contests import Contest, least_steps, lone_side
+from bayeswork.engine.story.cuts import Cut
 from bayeswork.engine.story.foresight import Foresight
-from bayeswork.engine.story.lumps import TOO_FAINT, Lump, UndecidedError, from_draw
+from bayeswork.engine.story.lumps import TOO_FAINT, UndecidedError
 from bayeswork.engine.story.plan import Entry
 from bayeswork.engine.story.tables import UNIT, Row, Table
 from bayeswork.engine.story.weights import Spread, State, hidden, spread_of
@@ -18,8 +21,8 @@ from bayeswork.model.numbers import Number, Real, ratio
 # The column that holds the error met in weighing a row. Such a row keeps its weight, since later
 # evidence may yet rule it out, and otherwise that weight bounds what is undecided.
 _DOUBT = -2
-# Of very many cases, this many are tried first, to price a draw in all of them.
-_PRICED_CASES = 32
+# Up to so many rows, pairing them all is as quick as a contest.
+_FEW_PAIRS = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,25 +35,34 @@ class Swept:
 
 
 class Sweep:
-    """One run of a plan. With `lumping`, a draw that only the question reads is held as a lump."""
+    """One run of a plan."""
 
-    def __init__(self, cut: int, budget: Budget, lumping: bool = False) -> None:
-        self._cut, self._lumping, self._budget = cut, lumping, budget
+    def __init__(self, cut: Cut) -> None:
+        self._cut = cut
         self._holding: dict[int, Table] = {}
         self._errors: dict[str, Exception] = {str(TOO_FAINT): TOO_FAINT}
 
     def run(self, entries: Sequence[Entry], outputs: Sequence[int]) -> Swept:
         # Evidence that has no bearing on the outputs stays out of their weights, and their digits.
-        aside, foresight = UNIT, Foresight(entries, self._budget)
-        for entry in entries:
-            table = self._entered(entry, self._joined(entry.node.term.inputs))
+        aside, foresight = UNIT, Foresight(entries, self._worked_out)
+        for turn, entry in enumerate(entries):
+            parts = self._parts(entry.node.term.inputs)
+            rows_read = math.prod(map(len, parts))
+            side = lone_side(entry, [p.columns for p in parts]) if rows_read > _FEW_PAIRS else None
+            if side is None:
+                foresight.before(turn, rows_read, self._holding)
+                table = self._entered(entry, _joined(parts))
+            else:
+                table = self._contested(entry, side, parts[side], parts[1 - side])
             if not len(table):
                 return Swept({}, {}, 1)
-            foresight.after(table)
+            foresight.after(turn, table)
+            for node in entry.finished:
+                del self._holding[node]
             if table.columns in ((), (_DOUBT,)):
                 aside = _product(aside, table)
             self._holding.update(dict.fromkeys(table.columns, table))
-        last = self._joined(outputs)
+        last = _joined(self._parts(outputs))
         if aside.columns:
             last, aside = _product(last, aside), UNIT
         pick, rows = last.picker(outputs), last.rows
@@ -63,57 +75,52 @@ class Sweep:
                 swept.errors[error] = swept.errors.get(error, 0) + rows.number(weight)
         return swept
 
-    def _joined(self, nodes: Sequence[int]) -> Table:
-        parts = dict.fromkeys([self._holding[node] for node in nodes])
-        return reduce(_product, parts) if parts else UNIT
+    def _parts(self, nodes: Sequence[int]) -> list[Table]:
+        return list(dict.fromkeys([self._holding[node] for node in nodes]))
 
     def _entered(self, entry: Entry, table: Table) -> Table:
-        inputs = entry.node.term.inputs
+        inputs, role = entry.node.term.inputs, entry.node.role
         kept = [node for node in table.columns if node not in entry.finished]
-        for node in entry.finished:
-            del self._holding[node]
-        cases = dict.fromkeys(map(table.picker(inputs), table.rows.weights))
-        self._budget.spend(len(table) + 4 * len(cases))
-        if entry.node.role == "draw" and len(cases) > _PRICED_CASES**2:
-            self._price(entry, list(cases), len(table))
-        results = {case: self._attempt(entry, case) for case in cases}
-        if entry.node.role == "weigh":
-            return _weighed(table, inputs, results, kept)
-        if entry.node.role == "derive":
-            if entry.breaks is not None:
-                stand_in = representative(entry.breaks)
-                results = {case: stand_in(value) for case, value in results.items()}
-            return tables.derived(table, entry.number, inputs, results, kept)
-        spreads = {case: self._spread(entry, found) for case, found in results.items()}
-        widths = [len(spread.weights) for spread in spreads.values()]
-        self._budget.spend(len(table) * sum(widths) // len(widths))
-        return tables.drawn(table, entry.number, inputs, spreads, kept)
+        cases = list(dict.fromkeys(map(table.picker(inputs), table.rows.weights)))
+        spend(len(table) + CASE_STEPS * len(cases))
 
-    def _price(self, entry: Entry, cases: Sequence[Row], rows: int) -> None:
-        """Refuse as soon as a spaced sample of the cases shows that all are too costly."""
-        sample, values = cases[:: len(cases) // _PRICED_CASES], 0
-        for case in sample:
-            values += len(self._spread(entry, self._attempt(entry, case)).weights)
-            self._budget.foresee(rows * values // len(sample))
-
-    def _attempt(self, entry: Entry, case: Row) -> State:
-        """The term's value, or the error that it raises: that matters only if it is read."""
-        term = entry.node.term
-        try:
-            return term.formula(dict(zip(term.inputs, case, strict=True)))
-        except (BayesworkError, UndecidedError) as error:
-            return self._errors.setdefault(str(error), error)
-
-    def _spread(self, entry: Entry, chances: State) -> Spread:
-        if isinstance(chances, Exception):
-            return Spread({chances: 1})
-        lumpable = self._lumping and entry.is_final and entry.breaks is None
-        lump = chances.lump() if lumpable else None
-        spread: Spread = Spread({lump: 1}) if lump else chances.spread(self._cut, entry.breaks)
-        self._budget.spend(len(spread.weights))
-        if Lump not in map(type, spread.weights):
+        def drawn_in_its_rows(case: Row) -> Spread:
+            spread: Spread = self._worked_out(entry, case)
+            spend(len(spread.weights) * len(table) // len(cases))
             return spread
-        return spread.merged(lambda value: from_draw(value, entry.number))
+
+        work = drawn_in_its_rows if role == "draw" else partial(self._worked_out, entry)
+        results = dict(zip(cases, priced(work, cases), strict=True))
+        if role == "weigh":
+            return _weighed(table, inputs, results, kept)
+        enter = tables.drawn if role == "draw" else tables.derived
+        return enter(table, entry.number, inputs, results, kept)
+
+    def _contested(self, entry: Entry, side: int, lone: Table, other: Table) -> Table:
+        inputs = (entry.node.term.inputs[1 - side],)
+        cases = list(dict.fromkeys(map(other.picker(inputs), other.rows.weights)))
+        spend(len(other))
+        foresee(least_steps(len(lone), len(cases)))
+        contest = Contest(entry, side, lone.rows, partial(self._worked_out, entry))
+        spreads = dict(zip(cases, priced(contest.against, cases), strict=True))
+        kept = [node for node in other.columns if node not in entry.finished]
+        return tables.drawn(other, entry.number, inputs, spreads, kept)
+
+    def _worked_out(self, entry: Entry, case: Row) -> State:
+        """An error stands in place of a value, since it matters only if it is read."""
+        node = entry.node
+        try:
+            found = node.term.formula(dict(zip(node.term.inputs, case, strict=True)))
+        except (BayesworkError, UndecidedError) as error:
+            found = self._errors.setdefault(str(error), error)
+        if node.role == "draw":
+            is_error = isinstance(found, Exception)
+            return Spread({found: 1}) if is_error else self._cut.spread(entry, found)
+        return found if entry.breaks is None else representative(entry.breaks)(found)
+
+
+def _joined(parts: Sequence[Table]) -> Table:
+    return reduce(_product, parts) if parts else UNIT
 
 
 def _gravest(states: Row) -> Exception | None:

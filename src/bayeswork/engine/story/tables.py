@@ -1,5 +1,6 @@
 """Sparse tables: a row for each case of some nodes that can occur, with its weight."""
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
@@ -28,11 +29,14 @@ class Table:
         return len(self.rows.weights)
 
     def picker(self, nodes: Sequence[int]) -> Callable[[Row], Row]:
-        """A function that takes these columns out of a row."""
-        positions = [self.columns.index(node) for node in nodes]
-        if len(positions) > 1:
-            return itemgetter(*positions)
-        return itemgetter(slice(positions[0], positions[0] + 1) if positions else slice(0))
+        return picker(self.columns, tuple(nodes))
+
+
+def picker(columns: tuple[int, ...], nodes: tuple[int, ...]) -> Callable[[Row], Row]:
+    """A function that takes some of the columns out of a row."""
+    if len(nodes) > 1:
+        return itemgetter(*map(columns.index, nodes))
+    return itemgetter(slice(at := columns.index(nodes[0]), at + 1) if nodes else slice(0))
 
 
 UNIT = Table((), Spread({(): 1}))
@@ -117,6 +121,9 @@ def drawn(
         if len(sums) > limits.TABLE_ROWS:
             raise too_large(len(sums))
     error = rows.error + max([spread.error for spread in spreads.values()], default=0)
+    # In a chain, what one draw puts above the line the next often puts below it.
+    if scale and (common := math.gcd(scale, *sums.values())) > 1:
+        scale, sums = scale // common, {row: weight // common for row, weight in sums.items()}
     return Table((*kept, node), Spread(sums, rows.total * (scale or 1), error))
 
 

@@ -1,10 +1,12 @@
 """Expressions as terms of a graph."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Protocol, TypeAlias
 
-from bayeswork.engine.story.graph import EACH, Graph, Term, failing, known, reading
+from bayeswork.engine.story.budget import price_of, spend
+from bayeswork.engine.story.graph import EACH, Graph, Sides, Term, failing, known, reading
 from bayeswork.engine.story.lumps import apply, definite
 from bayeswork.engine.story.weights import State
 from bayeswork.model.errors import BayesworkError
@@ -21,13 +23,16 @@ from bayeswork.model.expressions import (
     parts,
     position,
 )
-from bayeswork.model.numbers import Number, is_finite
+from bayeswork.model.numbers import Number, Real, is_finite
 from bayeswork.model.operations import ASSOCIATIVE, COMPARISONS
 
 # The value of each running index; None for one that stands for each value in turn.
 Indices: TypeAlias = Mapping[str, Number | None]
 
 _PLACING = COMPARISONS | {"in", "between"}
+_OPPOSING = COMPARISONS | {"+", "-"}
+# A rounded result of one of these takes a series, which is so many times the work of a product.
+_BY_SERIES, _SERIES_TERMS = {"^", "sqrt", "exp", "log"}, 5
 
 
 class Variables(Protocol):
@@ -66,8 +71,6 @@ class Terms:
             try:
                 self._lowered[key] = self._lower(expr, indices)
             except BayesworkError as error:
-                if self.graph.is_full:
-                    raise
                 self._lowered[key] = failing(error)
         return self._lowered[key]
 
@@ -130,14 +133,22 @@ class Terms:
         if expr.operator in ("and", "or"):
             gather = all if expr.operator == "and" else any
             return self.graph.join(terms, lambda inputs: gather(read(inputs) for read in formulas))
-        return self.graph.join(terms, partial(_operated, expr, formulas))
+        term = self.graph.join(terms, partial(_operated, expr, formulas))
+        if expr.operator in _OPPOSING and len(terms) == len(term.inputs) == 2:
+            sides = Sides(terms, 1 if expr.operator == "+" else -1, expr.operator in COMPARISONS)
+            return replace(term, sides=sides) if all(len(t.inputs) == 1 for t in terms) else term
+        return term
 
 
 def _operated(expr: Apply, formulas: Sequence[Callable[..., State]], inputs: State) -> State:
     try:
-        return apply(expr.operator, [read(inputs) for read in formulas])
+        result = apply(expr.operator, [read(inputs) for read in formulas])
     except BayesworkError as error:
         raise error.at(expr.place) from None
+    if price := price_of(result):
+        by_series = expr.operator in _BY_SERIES and isinstance(result, Real)
+        spend(price * _SERIES_TERMS if by_series else price)
+    return result
 
 
 def _breaks(terms: Sequence[Term]) -> frozenset[Number] | None:

@@ -9,6 +9,7 @@ from itertools import product
 
 from bayeswork.engine.calls import Source
 from bayeswork.engine.story.budget import Budget
+from bayeswork.engine.story.cuts import Cut
 from bayeswork.engine.story.graph import Inputs, Term
 from bayeswork.engine.story.lowering import Lowering, Reused
 from bayeswork.engine.story.lumps import UndecidedError
@@ -40,20 +41,28 @@ _MOST_REPEATS = 5_000
 def validate(variables: Mapping[str, Variable], source: Source | None, reused: Reused) -> None:
     """Raise the first fault of the discrete part of a story."""
     continuous: set[str] = set()
-    shared, budget = Lowering(variables, {}, _CUT, reused=reused), Budget(_BUDGET)
+    shared, budget = Lowering(variables, {}, _CUT, reused), Budget(_BUDGET)
     for name, variable in variables.items():
         law = variable.law
         if isinstance(law, FromBase):
             continue
         if is_continuous(law) or continuous.intersection(parents_of(law)):
             continuous.add(name)
-        elif (
-            _may_fail(variable, variables)
-            and not _valid_for_all_values(shared, variable, variables)
-            and budget.left > 0
-        ):
-            lowering = Lowering(variables, {}, _CUT, budget, reused)
-            _check_cases_that_occur(lowering, variable, source)
+        elif _may_fail(variable, variables) and not _is_valid(shared, variable, variables):
+            lowering = Lowering(variables, {}, _CUT, reused)
+            if fault := _fault_in_cases(lowering, variable, source, budget):
+                raise fault.at(variable.place)
+
+
+def _is_valid(lowering: Lowering, variable: Variable, variables: Mapping[str, Variable]) -> bool:
+    """A law that is too costly to try passes, and is refused by a question that needs it."""
+    try:
+        with Budget.of_query():
+            return _valid_for_all_values(lowering, variable, variables)
+    except BayesworkError as error:
+        if error.kind != "limit":
+            raise
+        return True
 
 
 def _may_fail(variable: Variable, variables: Mapping[str, Variable]) -> bool:
@@ -155,7 +164,10 @@ def _listed_values(variable: Variable | None) -> Sequence[Value]:
     return (True, False) if variable.kind == "truth" else variable.values
 
 
-def _check_cases_that_occur(lowering: Lowering, variable: Variable, source: Source | None) -> None:
+def _fault_in_cases(
+    lowering: Lowering, variable: Variable, source: Source | None, budget: Budget
+) -> BayesworkError | None:
+    """The first fault of the law in a case that can occur."""
     faults: list[BayesworkError] = []
 
     def tried(law: Term) -> Term:
@@ -169,13 +181,13 @@ def _check_cases_that_occur(lowering: Lowering, variable: Variable, source: Sour
 
         return Term(law.inputs, weight, law.breaks)
 
-    for law in _laws(lowering, variable, _repeats(variable)):
-        lowering.graph.add("weigh", tried(law))
     try:
-        lowering.finish(source)
-        Sweep(_CUT, lowering.graph.budget).run(plan(lowering.graph, ()), ())
+        with budget:
+            for law in _laws(lowering, variable, _repeats(variable)):
+                lowering.graph.add("weigh", tried(law))
+            lowering.finish(source)
+            Sweep(Cut(_CUT)).run(plan(lowering.graph, ()), ())
     except BayesworkError as error:
         if error.kind != "limit":
             faults.append(error)
-    if faults:
-        raise faults[0].at(variable.place)
+    return faults[0] if faults else None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeAlias
 
+from bayeswork.engine.story.budget import spend
 from bayeswork.model.numbers import PRECISE, ROUGH, Number, Real, ratio, to_decimal
 from bayeswork.model.operations import EXACT_BITS
 
@@ -16,6 +17,7 @@ Weight: TypeAlias = Any
 
 # All of one table's whole numbers together, which keeps it to about 250 MB.
 TABLE_BITS = 2_000_000_000
+_BITS_A_STEP = 2_000
 _KEPT_DIGITS = 30
 _FEWEST_DIGITS = Decimal("1e-12")
 
@@ -88,6 +90,7 @@ def spread_of(numbers: Mapping[State, Number]) -> Spread:
     if len(exact) == len(positive):
         total = common_multiple((number.denominator for number in exact.values()), len(exact))
         if total is not None:
+            spend(len(exact) * total.bit_length() // _BITS_A_STEP)
             return Spread(
                 {s: n.numerator * (total // n.denominator) for s, n in exact.items()}, total
             )

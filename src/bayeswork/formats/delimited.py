@@ -25,7 +25,9 @@ def text_rows(lines: Iterator[str]) -> tuple[str, Iterator[list[str]]]:
     if delimiter := _best_fit(sample) or (" " if _SPACED.fullmatch(first) else ""):
         return delimiter, _rows(lines, delimiter)
     # A spreadsheet that expected another delimiter takes each line for a cell, and quotes it.
-    if re.fullmatch(r'"\S*[,;]\S.*"', first) and (delimiter := _best_fit([*_unquoted(sample)])):
+    if re.fullmatch(r'"[^\s,;]*[,;]\S.*"', first) and (
+        delimiter := _best_fit([*_unquoted(sample)])
+    ):
         return delimiter, _rows(_unquoted(lines), delimiter)
     # In a single column, a comma is part of its cell.
     return "\t", _rows(lines, "\t")

@@ -1,6 +1,7 @@
 """Where the tables and networks that a problem names are found."""
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -37,7 +38,10 @@ class Folder:
 
         if (key := (name, *wanted)) not in self._tables:
             with open_table(self.found(name), wanted) as table:
-                self._tables[key] = table._replace(rows=list(table.rows))
+                # Equal cells share one string, so that a large table fits in memory.
+                self._tables[key] = table._replace(
+                    rows=[(at, [*map(sys.intern, cells)]) for at, cells in table.rows]
+                )
         return self._tables[key]
 
     def network(self, name: str) -> "Network":

@@ -12,7 +12,7 @@ from bayeswork.model.errors import BayesworkError
 
 _NOTE = re.compile(r"(?i)(sources?|(foot)?notes?|key|legend) ?:|([*†‡]+ ?|# )[^\W\d]|```")
 # The line under the header, and the count at the end, of Markdown and of SQL's clients.
-_FURNITURE = re.compile(r"[-+=: ]*(---|===)[-+=: ]*|\(\d+ rows?( affected)?\)")
+_FURNITURE = re.compile(r"(?=.{0,20}(---|===))[-+=: ]*+|\(\d+ rows?( affected)?\)")
 _TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum):?")
 # These may as well be labels, in a row that is full.
 _SUMMARY = re.compile(r"(?i)((.* )?totals?|total .*|sum|mean|average):?")
@@ -88,7 +88,7 @@ def _holds_units(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 
 def _closing_remark(row: Row, sample: Sequence[Row], is_last: bool) -> str | None:
     """What shows that one of the last rows is a total or a note, if anything does."""
-    lead, *rest = filter(None, map(tidy, row[1]))
+    lead, *rest = [*filter(None, map(tidy, row[1]))] or [""]
     others = [cells for number, cells in sample if number != row[0]]
     if any(tidy(cell) == lead for cells in others for cell in cells):
         return None

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -94,10 +94,10 @@ def cutset_for(plan: Plan, arithmetic: Arithmetic) -> tuple[str, Plan]:
 def sliced(plan: Plan, tables: Sequence[Array], states: Mapping[str, int]) -> list[Array]:
     """Views of a plan's tables, in which some axes have only one of their states."""
     parts = {axis: slice(state, state + 1) for axis, state in states.items()}
-    return [
-        table[(*[parts.get(axis, slice(None)) for axis in scope], ...)]
-        for table, scope in zip(tables, plan.scopes, strict=True)
+    cuts: list[tuple[Any, ...]] = [
+        (*(parts.get(axis, slice(None)) for axis in scope), ...) for scope in plan.scopes
     ]
+    return [table[cut] for table, cut in zip(tables, cuts, strict=True)]
 
 
 def _run_sliced(

@@ -10,6 +10,7 @@ from bayeswork.model.numerals import number_in
 
 # A mark that has other than three digits after it, or 0 before it, is not between thousands.
 _PLAIN_DECIMAL = re.compile(r"[-+−]?(?:0?(?=[.,])|\d++(?![.,]\d{3}$))([.,])\d+")
+_DIGIT = re.compile(r"\d")
 _CURRENCY = re.compile(r" ?((?:US|[ACR])?\$|[£¥₠-₿]|\b(?:CHF|EUR|GBP|USD)\b) ?")
 # As R, pandas, Excel, SAS, Stata, SPSS, databases and people write a missing number.
 _GAPS = frozenset(
@@ -59,7 +60,7 @@ def numbers_in(cells: Collection[str], decimal_mark: str = "") -> dict[str, Exac
 
 def _numerals(cells: Iterable[str]) -> dict[str, str]:
     """The text of each cell that has a digit, less its currency if they all have the same."""
-    texts = {cell: unpunctuated(cell) for cell in cells if any(map(str.isdigit, cell))}
+    texts = {cell: unpunctuated(cell) for cell in cells if _DIGIT.search(cell)}
     if len(set(_CURRENCY.findall("\n".join(texts.values())))) != 1:
         return texts
     # Accountants put a debt in brackets.

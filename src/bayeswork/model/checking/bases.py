@@ -86,16 +86,16 @@ def _add_cases(scope: Scope, file: Node, weight: Node | None, files: Files) -> N
     typed = rows_of(table, file)
     _warn_of_note(scope, file, typed)
     # A column with no name, such as the row numbers of R or pandas, is left out.
-    places = {name: table.columns.index(name) for name in table.columns if name}
+    places = {name: at for at, name in enumerate(table.columns) if name}
     tally = Counter(tuple(map(cells.__getitem__, places.values())) for _, cells in typed)
     weighing = "" if weight is None or unweighted else table.columns[column_at(table, file, weight)]
-    columns = {}
+    columns, headings = {}, Counter(table.columns)
     for at, name in enumerate(places):
         # Counts are whole, so a comma in one is between thousands.
         is_count = name == weighing and re.fullmatch(_NAMED_LIKE_COUNT, name)
         mark = table.decimal_mark or ("." if is_count else "")
         columns[name] = read_column(name, _counts(tally, at), mark)
-        if table.columns.count(name) > 1:
+        if headings[name] > 1:
             columns[name] = columns[name]._replace(flaw=_repeated_column(file, name))
     if weight is None and max(tally.values()) == 1:
         _refuse_counts(file, columns)

@@ -19,7 +19,9 @@ _PADDING = " \u200c\u200d"
 _QUOTED = re.compile("""(?:="|["“„«])([^"“”„«»]+)["“”»]|['‘]([^'‘’]+)['’]""")
 _PLAIN_SIGNS = str.maketrans("‘’ʼ“”„‐‑–—−", "'''\"\"\"-----")
 # Excel marks text with an apostrophe in front. One behind may be a prime, as in A'.
-_STRAY = re.compile(r"""^["']+|"+$|(?<=[^\W\d_])[.,;]$""")
+_STRAY = re.compile(r"""^["']+|"{1,3}$|(?<=[^\W\d_])[.,;]$""")
+# Most cells are like this, and need no more work.
+_is_plain = re.compile(r"-?[A-Za-z0-9]++(?:[- ./:_][A-Za-z0-9]++)*+").fullmatch
 _DECIMAL_COMMA = re.compile(r"^([-+]?\d+),(?!\d{3}$)(\d+)$")
 
 
@@ -37,7 +39,7 @@ def tidy(cell: str) -> str:
     >>> tidy(" “high\u00a0risk”\u200b")
     'high risk'
     """
-    if cell.isascii() and cell.isalnum():
+    if _is_plain(cell):
         return cell
     text = " ".join(plain_form(_UNSEEN.sub("", cell)).split()).strip(_PADDING)
     quoted = _QUOTED.fullmatch(text)
@@ -50,8 +52,9 @@ def unpunctuated(cell: str) -> str:
     >>> unpunctuated('18–24"'), unpunctuated("Don’t know.")
     ('18-24', "Don't know")
     """
-    if (text := tidy(cell)).isalnum() and text.isascii():
-        return text
+    if _is_plain(cell):
+        return cell
+    text = tidy(cell)
     return _STRAY.sub("", text.translate(_PLAIN_SIGNS)).strip() or text
 
 
@@ -85,7 +88,8 @@ def label_for(cell: str, labels: Collection[str]) -> str | None:
     plain = folded(cell)
     if alike := [label for label in labels if folded(label) == plain]:
         return _only(alike)
-    return typed_label(_DECIMAL_COMMA.sub(r"\1.\2", plain), labels)
+    numeral = _DECIMAL_COMMA.sub(r"\1.\2", plain)
+    return None if number_in(numeral) is None else typed_label(numeral, labels)
 
 
 def _only(labels: list[str]) -> str | None:

@@ -12,8 +12,8 @@ from bayeswork.model.values import BLANK, Value
 
 _MARKS = re.compile(
     r"""  ^[*_]+ | </?[a-z]+> | &nbsp;?
-        | [ ]? (?: [*†‡§¹²³⁰-⁹_?!:']+ | \[\w{1,2}\] | \(\d\) ) $
-        | (?<=\d) (?: [ ][^\W\d_] | [ ]?[^\W\d_]{2,} ) $
+        | [ ]? (?: [*†‡§¹²³⁰-⁹_?!:']{1,4} | \[\w{1,2}\] | \(\d\) ) $
+        | (?<=\d) (?: [ ][^\W\d_] | [ ]?[^\W\d_]{2,12} ) $
     """,
     re.VERBOSE,
 )
@@ -80,7 +80,7 @@ def _lost_percent(name: str, numbers: Mapping[str, Exact]) -> BayesworkError | N
 
 def _marked_twin(name: str, labels: Iterable[Value]) -> BayesworkError | None:
     """The refusal of `Yes*` beside `Yes`, or of `2 mg` beside `2`: one value, or two?"""
-    known = {folded(label): label for label in map(str, dict.fromkeys(labels))}
+    known = {folded(str(label)): label for label in dict.fromkeys(labels)}
     for plain, label in known.items():
         bare = _MARKS.sub("", plain)
         # A* is a grade, and A' is a complement.

@@ -133,7 +133,21 @@ def test_markdown_is_not_written_without_its_figures(tmp_path):
 
 
 @pytest.mark.parametrize("format", ["html", "latex", "markdown"])
-@pytest.mark.parametrize(("opening", "closing"), [("{", "}"), (r"\sqrt", ""), ("x^{", "}")])
-def test_a_formula_nested_without_end_stays_text(format, opening, closing):
-    written = prose(f"${opening * 10_000} a{closing * 10_000}$", format)
+@pytest.mark.parametrize(
+    ("opening", "closing", "depth"),
+    [
+        ("{", "}", 10_000),
+        (r"\sqrt", "", 10_000),
+        ("(", ")", 10_000),
+        ("[", "", 50),
+        (r"\langle ", "", 50),
+        ("({)}", "", 50),
+    ],
+)
+def test_a_formula_nested_without_end_stays_text(format, opening, closing, depth):
+    written = prose(f"${opening * depth} a{closing * depth}$", format)
     assert written.startswith(("<p>$", r"\$"))
+
+
+def test_brackets_one_after_another_are_not_nested():
+    assert "<math" in prose("$" + r"P(A) \lfloor [0, 1) \rfloor + " * 20 + "1$", "html")

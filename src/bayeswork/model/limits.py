@@ -12,8 +12,9 @@ NUMBER_DIGITS = 100_000
 REPEATS = 1_000_000
 # The numbers in ranges that are written out: in a list, in a set, or beside other values.
 LISTED_VALUES = 100_000
-# The commands, braces and scripts in a formula of the prose.
+# A formula in the prose: its commands, braces and scripts, and the brackets open at once.
 FORMULA_SIGNS = 300
+FORMULA_BRACKETS = 12
 
 # One query of a story.
 VALUES = 1_000_000

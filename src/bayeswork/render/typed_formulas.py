@@ -1,6 +1,7 @@
 """Formulas that a user typed in TeX. Each function gives None for one that must stay text."""
 
 import re
+from unicodedata import category
 
 from math_core import LatexError, LatexToMathML
 
@@ -26,11 +27,12 @@ _COMMANDS = frozenset(
     """.split()  # noqa: SIM905 (a list of these would run to a hundred lines)
 ) | {" "}
 _COMMAND = re.compile(r"\\((?:begin|end)\{\w+\}|[A-Za-z]+|.?)", re.DOTALL)
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\?.", re.DOTALL)
+_NAMED_BRACKET = re.compile(r"\\([lr])(?:[lr]?(?i:angle|brace|brack|ceil|floor|group|moustache))")
 
 
 def mathml(formula: str, display: bool) -> str | None:
-    # Each of these signs can nest, and a converter that runs out of stack ends the process.
-    if sum(map(formula.count, "\\{^_")) > limits.FORMULA_SIGNS:
+    if _is_too_deep(formula):
         return None
     try:
         return _MATHML.convert_with_local_state(formula, displaystyle=display)
@@ -47,3 +49,27 @@ def harmless_tex(formula: str, display: bool) -> str | None:
     if mathml(formula, display) is None:
         return None
     return f"$${formula}$$" if display else f"${formula}$"
+
+
+def _is_too_deep(formula: str) -> bool:
+    """The converter ends the process if it runs out of stack, and slows twofold an open bracket."""
+    if sum(map(formula.count, "\\{^_")) > limits.FORMULA_SIGNS:
+        return True
+    open_by_group = [0]
+    for token in _TOKEN.findall(formula):
+        if token == "{":
+            open_by_group.append(0)
+        elif token == "}":
+            open_by_group = open_by_group[:-1] or [0]
+        else:
+            open_by_group[-1] = max(0, open_by_group[-1] + _opens(token))
+            if sum(open_by_group) > limits.FORMULA_BRACKETS:
+                return True
+    return False
+
+
+def _opens(token: str) -> int:
+    """1 for an opening bracket, -1 for a closing one, and otherwise 0."""
+    if named := _NAMED_BRACKET.match(token):
+        return 1 if named[1] == "l" else -1
+    return {"Ps": 1, "Pe": -1}.get(category(token[-1]), 0)

@@ -127,6 +127,11 @@ def test_the_first_value_is_never_lost_as_a_header(answer, law, table):
         answer(table, f'x[] ~ {law}\nobserve x from "t.csv"\nP(x[1])')
 
 
+def test_an_empty_row_below_the_header_does_not_make_it_a_title(answer):
+    table = "name,colour\n\nAnn,green\nBob,red\nCy,red\n"
+    assert answer(table, 'cases "t.csv"\nP(colour = red)') == F(2, 3)
+
+
 def test_weights(answer):
     table = "town,Freq\nBern,3\nChur,1\n"
     assert answer(table, 'cases "t.csv" weight "Freq"\nP(Bern)') == F(3, 4)
@@ -253,7 +258,9 @@ def test_a_marked_cell_is_refused_where_its_column_is_used(answer, cell, mark):
     assert answer(table, 'cases "t.csv"\nP(cured)') == F(3, 4)
 
 
-@pytest.mark.parametrize(("one", "other"), [("A", "A*"), ("O", "O+"), ("1", "1A"), ("A", "a")])
+@pytest.mark.parametrize(
+    ("one", "other"), [("A", "A*"), ("O", "O+"), ("1", "1A"), ("A", "a"), ("120/80", "150/100")]
+)
 def test_labels_that_only_look_marked_stay_apart(answer, one, other):
     assert answer(f"x\n{one}\n{other}\n{other}\n", f'cases "t.csv"\nP(x = "{one}")') == F(1, 3)
 

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from itertools import takewhile
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 from bayeswork.model.checking.amounts import is_gap
 from bayeswork.model.checking.cells import Row, folded, tidy
@@ -26,27 +26,38 @@ def header_at(sample: Sequence[Row], wanted: Collection[str]) -> int:
     rows = [cells for _, cells in sample]
     usual = Counter(map(extent, rows)).most_common(1)[0][0]
     wide = [at for at, cells in enumerate(rows) if extent(cells) >= usual]
-    best, *others = wide
-    above_cases = list(takewhile(lambda at: not _is_like_case(rows, at), others))
-    # Where no row is like a case, any might be one.
-    for lower in above_cases if above_cases != others else ():
-        if not _is_title(sample[best : lower + 1]):
+    best = wide[0]
+    for upper, lower in pairwise(wide):
+        if _is_like_case(rows, lower) or not _is_title(sample[upper : lower + 1]):
             break
-        best = lower
+        best = lower if _heads_a_column(rows, lower) else best
     if best and _is_like_case(rows, best) and _lacks_one_name(sample[best - 1], sample[best]):
         best -= 1
     names = set(map(folded, wanted))
     return max([best, *wide], key=lambda at: len(names.intersection(map(folded, rows[at]))))
 
 
-def _is_like_case(rows: Sequence[Sequence[str]], at: int) -> bool:
-    """Whether a cell of this row recurs in its column, or is a figure as the last there is."""
+def _columns_below(rows: Sequence[Sequence[str]], at: int) -> Iterator[tuple[str, list[str]]]:
+    """Each cell of a row, and the filled cells under it."""
     below = [row for row in rows[at + 1 :] if row != rows[at]]
     for place, cell in enumerate(rows[at]):
-        others = [row[place] for row in below if place < len(row) and row[place].strip()]
-        if cell in others or (others and is_figures(cell) and is_figures(others[-1])):
-            return True
-    return False
+        yield cell, [row[place] for row in below if place < len(row) and row[place].strip()]
+
+
+def _is_like_case(rows: Sequence[Sequence[str]], at: int) -> bool:
+    """Whether a cell of this row recurs in its column, or is a figure as the last there is."""
+    return any(
+        cell in others or (others and is_figures(cell) and is_figures(others[-1]))
+        for cell, others in _columns_below(rows, at)
+    )
+
+
+def _heads_a_column(rows: Sequence[Sequence[str]], at: int) -> bool:
+    """Whether this row stands above a column of figures, or of a few labels that recur."""
+    return any(
+        len(others) > 2 and (all(map(is_figures, others)) or 2 * len({*others}) <= len(others))
+        for _, others in _columns_below(rows, at)
+    )
 
 
 def _lacks_one_name(upper: Row, lower: Row) -> bool:
@@ -58,7 +69,7 @@ def _is_title(rows: Sequence[Row]) -> bool:
     """Whether the first row, though as wide as the table, heads it less well than the last."""
     (start, upper), (end, lower) = rows[0], rows[-1]
     is_set_apart = end - start >= len(rows) or upper[0].startswith("# ")
-    return _is_words(lower) and (is_set_apart or any(map(is_figures, upper)))
+    return _is_words(lower) and (is_set_apart or sum(map(is_figures, upper)) == 1)
 
 
 def _is_words(cells: Sequence[str]) -> bool:

@@ -81,7 +81,7 @@ def _holds_units(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     if all(cell[0] + cell[-1] in ("()", "[]") for cell, _ in columns):
         return True
     # A dash is the unit of a plain number, but beside other cells it is a gap.
-    is_dashed = all(cell == "-" for cell, _ in columns)
+    is_dashed = len(first) > 1 and all(cell == "-" for cell, _ in columns)
     above_numbers = (cell for cell, others in columns if others and all(map(is_figures, others)))
     return any(is_dashed or (_UNIT.fullmatch(cell) and not is_gap(cell)) for cell in above_numbers)
 

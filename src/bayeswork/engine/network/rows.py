@@ -7,16 +7,7 @@ from typing import TypeAlias
 from bayeswork.engine.calls import Split
 from bayeswork.engine.story.lowering import Lowering
 from bayeswork.model.expressions import Literal, Ref
-from bayeswork.model.laws import (
-    ENDLESS_FAMILIES,
-    Family,
-    Law,
-    Listed,
-    Rows,
-    branches,
-    is_continuous,
-    is_derived,
-)
+from bayeswork.model.laws import Law, Listed, Rows, is_continuous, is_derived, is_endless
 from bayeswork.model.numbers import Number, ratio
 from bayeswork.model.problem import Variable
 from bayeswork.model.values import Value
@@ -31,8 +22,7 @@ def why_no_table(variable: Variable) -> str:
         return "is repeated"
     if is_continuous(variable.law):
         return "is continuous"
-    families = {part.name for part in branches(variable.law) if isinstance(part, Family)}
-    return "has endless values" if families & ENDLESS_FAMILIES else ""
+    return "has endless values" if is_endless(variable.law) else ""
 
 
 def as_written(law: Law) -> tuple[list[str], dict[Case, Row]]:

@@ -20,7 +20,7 @@ from bayeswork.model.values import BLANK, Value
 if TYPE_CHECKING:
     from bayeswork.model.network import Network
 
-_NAMED_LIKE_TOTAL = r"(?i)(sub)?totals?|sum|all"
+_NAMED_LIKE_TOTAL = r"(?i)(sub)?totals?|sum"
 _NAMED_LIKE_COUNT = r"(?i)(.*[ _.])?(freq|frequency|counts?)|n|number|total|cases"
 
 
@@ -158,11 +158,15 @@ def _refuse_margins(
 ) -> None:
     """Refuse rows called totals that do weigh as much as all the others together."""
     whole = sum(rows.values())
+    # pandas calls the margins of a cross-table "All".
+    like_total = re.compile(_NAMED_LIKE_TOTAL + "|all" * (len(names) > 1))
     for at, name in enumerate(names):
-        for word in {row[at] for row in rows if re.fullmatch(_NAMED_LIKE_TOTAL, str(row[at]))}:
+        for word in filter(like_total.fullmatch, {str(row[at]): None for row in rows}):
             if 2 * sum(weight for row, weight in rows.items() if row[at] == word) == whole:
                 cause = f'the rows of {file.text} whose {name} is "{word}" count the others again'
-                raise file.error("file", cause, "remove those rows")
+                raise file.error(
+                    "file", cause, "remove them or, if they are cases, rename that label"
+                )
 
 
 def _numbers(column: Column) -> dict[str, Exact]:

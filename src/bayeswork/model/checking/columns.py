@@ -41,6 +41,8 @@ def read_column(name: str, counts: Mapping[str, int], decimal_mark: str = "") ->
         numbers = numbers_in(counts, decimal_mark)
     except BayesworkError as error:
         return _labels(name, counts)._replace(flaw=error)
+    if _are_pairs(numbers):
+        return _labels(name, counts)
     strays = [cell for cell in counts if cell not in numbers and not is_gap(cell)]
     if numbers and not strays:
         return _numbers(name, counts, numbers)
@@ -54,6 +56,12 @@ def read_column(name: str, counts: Mapping[str, int], decimal_mark: str = "") ->
     words = tuple(map(tidy, strays))
     warning = f'the column {name} holds "{words[0]}", so its numbers are read as labels'
     return Column(labels, flaw, words, warning)
+
+
+def _are_pairs(numbers: Mapping[str, Exact]) -> bool:
+    """Whether fractions would confuse two readings, such as the pressures 120/80 and 150/100."""
+    pairs = {tidy(cell): number for cell, number in numbers.items() if "/" in cell and number > 1}
+    return len(set(pairs.values())) < len(pairs)
 
 
 def _numbers(name: str, cells: Collection[str], numbers: Mapping[str, Exact]) -> Column:

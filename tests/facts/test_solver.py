@@ -8,25 +8,12 @@ from bayeswork.api.loading import parse_problem
 from bayeswork.engine.facts.solver import FactSolver
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Real, decimal_text
+from tests.facts.asking import asked, shown
 
 MARGINS = "P(A) = 0.7; P(B) = 0.6"
 RATES = "P(T | D) = 0.9; P(T | not D) = 0.2"
 RANGES = "P(A) >= 0.2; P(A) <= 0.6; P(B) >= 0.1; P(B) < 0.5"
 STARS = "x in {1, 2, 3, 4, 5}; P(x >= 4) = 60%; P(x = 1) = 10%"
-
-
-def asked(facts, question):
-    problem = parse_problem(f"{facts}; {question}".replace("; ", "\n"))
-    return FactSolver(problem), problem.questions[0].ask
-
-
-def shown(answer):
-    """A number, or an interval whose round brackets mark the ends not reached."""
-    if isinstance(answer, Bounds):
-        left, right = "[" if answer.low_reached else "(", "]" if answer.high_reached else ")"
-        return f"{left}{shown(answer.low)}, {shown(answer.high)}{right}"
-    return decimal_text(answer, 6) if isinstance(answer, Real) else str(answer)
 
 
 def numbered(template, count, between="; "):
@@ -120,6 +107,37 @@ def test_a_chain_of_thirty_needs_no_joint_table():
     assert solver.value(ask.expr) == Bounds(Fraction(9, 10) ** 29, 1 - Fraction(9, 10) ** 28 / 10)
 
 
+@pytest.mark.parametrize(
+    ("fact", "event", "answer"),
+    [
+        ("P(A{i}) <= 0.01", numbered("A{i}", 40, " or "), "[0, 2/5]"),
+        ("0.01 < P(A{i}) < 0.02", numbered("A{i}", 40, " or "), "(1/100, 4/5)"),
+        ("0.01 <= P(A{i}) < 0.03", numbered("A{i}", 40, " or "), "[1/100, 1]"),
+        ("P(A{i}) = 0.99", numbered("A{i}", 40, " and "), "[3/5, 99/100]"),
+        ("P(A{i}) = 0.01", f"not ({numbered('A{i}', 40, ' or ')})", "[3/5, 99/100]"),
+        ("P(A{i} | B{i}) = 0.5", numbered("A{i} and B{i}", 40, " or "), "(0, 1]"),
+    ],
+    ids=range(6),
+)
+def test_boole_on_forty_events(fact, event, answer):
+    solver, ask = asked(numbered(fact, 40), f"P({event})")
+    assert shown(solver.value(ask.expr)) == answer
+
+
+@pytest.mark.parametrize(
+    "chances",
+    [
+        f"{numbered('P(A{i})', 20, ' = ')} = 0.9",
+        f"P(A1) = 0.9; {numbered('P(A{next}) = P(A1)', 19)}",
+    ],
+    ids=["in a chain", "one by one"],
+)
+def test_twenty_independent_events_that_are_equally_likely(chances):
+    events = numbered("A{i}", 20, ", ")
+    solver, ask = asked(f"{chances}; assume independent({events})", f"P({events})")
+    assert solver.value(ask.expr) == Fraction(9, 10) ** 20
+
+
 def test_unrelated_events_stay_apart():
     solver, ask = asked("n(all) = 100; " + numbered("n(A{i}) = {i}", 60), "n(A50 and A60)")
     assert solver.value(ask.expr) == Bounds(10, 50)
@@ -145,7 +163,12 @@ def test_unrelated_events_stay_apart():
             "limit",
             "shorter numbers",
         ),
-        (numbered("P(A{i}) = 0.9", 20), f"P({numbered('A{i}', 20, ', ')})", "limit", "20 events"),
+        (
+            numbered("P(A{i}) = 0.9", 20),
+            f"P(A1 | {numbered('A{i}', 20, ', ')})",
+            "limit",
+            "20 events",
+        ),
     ],
 )
 def test_refusals(facts, question, kind, words):
@@ -184,6 +207,7 @@ TWO_TESTS = f"P(D) = 0.1; {RATES}; P(U | D) = 0.8; P(U | not D) = 0.1"
         (RATES, "P(D | T)", "a value for P(D) would"),
         ("P(D) = 0.1; P(T | D) = 0.9", "P(D | T)", "a value for P(T | not D) would"),
         ("n(A) = 10; n(B | A) = 5", "P(A)", "a value for n(all) would"),
+        ("n(U) = 50; n(A) = 10", "P(A)", "write n(all) for n(U)"),
         (TWO_TESTS, "P(D | T, U)", "assume independent(T, U | each D)"),
         (f"{TWO_TESTS}; assume independent(T, U | D)", "P(D | T, U)", "write | each D"),
         ("P(positive | D) = 0.9; P(postive | not D) = 0.1", "P(D)", "positive and postive are"),
@@ -222,6 +246,7 @@ def test_an_irrational_answer_leaves_later_ones_exact():
     assert answers == ["1.31066", "3/4", "2.62132"]
 
 
+@pytest.mark.slow
 def test_hundreds_of_values_each_with_its_share():
     shares = numbered("P(x = {i}) = 1/200; P(B | x = {i}) = {i}/201", 200)
     solver, ask = asked(f"x in {{1..200}}; {shares}", "P(B)")

@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
@@ -25,6 +26,7 @@ def numeral_value(numeral: str) -> Exact:
     return simplest(Fraction(top, bottom * 100 if numeral.endswith("%") else bottom))
 
 
+@lru_cache(maxsize=1024)  # A network saved as a problem repeats a few numerals very many times.
 def stated_value(numeral: str) -> Number:
     """The value of a numeral in a problem, rounded like any result that is too long to be exact.
 

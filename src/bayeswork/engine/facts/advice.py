@@ -1,6 +1,7 @@
 """Slips that may have left an answer open."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import combinations, permutations
@@ -10,6 +11,7 @@ from bayeswork.engine.facts.scope import Variables, scope
 from bayeswork.model.bases import Exclusion, Fact, Independence, Relation
 from bayeswork.model.expressions import (
     NO_EVIDENCE,
+    TRUE,
     Evidence,
     Expr,
     Measure,
@@ -29,6 +31,7 @@ _MOST_LISTED = 12
 _MOST_COMPARED = 100
 _ALIKE = 0.8
 _NEGATED = r"(?:not?|non|un)_?{0}|{0}_?(?:c|not|bar)"
+_UNIVERSES = ("U", "S", "N", "E", "ε", "total", "population", "people", "students")
 _OPPOSITES = (
     ("positive", "negative"),
     ("pos", "neg"),
@@ -53,6 +56,7 @@ def likely_slips(variables: Variables, facts: Sequence[Fact]) -> tuple[str, ...]
     return (
         *found,
         *_look_alikes(events[:_MOST_COMPARED]),
+        *_missing_population(facts),
         *_missing_each(variables, facts),
         *_one_variable(facts),
     )
@@ -86,6 +90,18 @@ def _misspelt(first: str, second: str) -> bool:
     if series[0] == series[1] or min(len(first), len(second)) < 3:
         return False
     return sorted(first) == sorted(second) or SequenceMatcher(None, first, second).ratio() >= _ALIKE
+
+
+def _missing_population(facts: Sequence[Fact]) -> Iterator[str]:
+    """The `U` of `n(U) = 50`, where no other fact mentions it and none gives `n(all)`."""
+    sides = (side for f in facts if isinstance(f, Relation) for side in (f.left, f.right))
+    measures = measures_in(*sides)
+    counted = [measure.arguments[0] for measure in measures if measure.name == "n"]
+    uses = Counter(name for m in measures for name in names_in(*m.arguments, *m.evidence.given))
+    for event in counted if TRUE not in counted else ():
+        if isinstance(event, Ref) and uses[event.name] == 1 and event.name in _UNIVERSES:
+            name = spell_name(event.name)
+            yield f"{name} is an event of its own; if it is everyone, write n(all) for n({name})"
 
 
 def _missing_each(variables: Variables, facts: Sequence[Fact]) -> Iterator[str]:

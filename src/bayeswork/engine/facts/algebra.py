@@ -15,6 +15,7 @@ from typing import TypeAlias
 from bayeswork.engine.facts.atoms import Atoms
 from bayeswork.engine.facts.cone import Condition, Cone
 from bayeswork.engine.facts.simplex import Form, mix
+from bayeswork.model.bases import Relation
 from bayeswork.model.expressions import (
     Apply,
     Constant,
@@ -26,6 +27,7 @@ from bayeswork.model.expressions import (
     is_constant,
     item_at,
     negation,
+    number,
     rewrite,
 )
 from bayeswork.model.numbers import Exact
@@ -84,6 +86,19 @@ def expanded(expr: Expr) -> Expr:
         return None
 
     return rewrite(expr, definition)
+
+
+def compared(fact: Relation) -> tuple[Expr, Expr]:
+    """The greater side and the smaller, `expanded`, and squared if that makes an SD a variance."""
+    pair = (fact.right, fact.left) if "<" in fact.comparison else (fact.left, fact.right)
+    spreads = [side for side in pair if isinstance(side, Measure) and side.name == "SD"]
+    if spreads and all(s in spreads or (is_constant(s) and number(s) >= 0) for s in pair):
+        pair = (_squared(pair[0]), _squared(pair[1]))
+    return expanded(pair[0]), expanded(pair[1])
+
+
+def _squared(side: Expr) -> Expr:
+    return replace(side, name="Var") if isinstance(side, Measure) else Apply("*", (side, side))
 
 
 def sides(atoms: Atoms, measure: Measure) -> tuple[Form, Form]:

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bayeswork.engine.facts.scope import Variables
-from bayeswork.engine.facts.system import ConflictError
+from bayeswork.engine.facts.scope import Variables, letters
+from bayeswork.engine.facts.system import ConflictError, System
 from bayeswork.engine.facts.systems import Systems
 from bayeswork.model.bases import Exclusion, Fact, Independence, Relation
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.expressions import Apply
+from bayeswork.model.expressions import Apply, Constant, measures_in
+from bayeswork.model.numbers import decimal_text, ratio
 from bayeswork.model.spelling import spell
+from bayeswork.model.values import value_text
 from bayeswork.model.wording import listed
 
 
@@ -57,8 +59,21 @@ def _conflict_in(variables: Variables, facts: Sequence[Fact]) -> list[Fact] | No
     return None
 
 
+def _names_one_of(unknowns: set[Constant], fact: Fact) -> bool:
+    return (
+        isinstance(fact, Relation)
+        and not unknowns.isdisjoint(letters(fact))
+        and set(measures_in(fact.left)) == set(measures_in(fact.right))
+    )
+
+
 def contradiction(variables: Variables, facts: Sequence[Fact]) -> BayesworkError:
-    conflict = least_conflict(variables, facts)
+    least = least_conflict(variables, facts)
+    # A letter carries its meaning with it, so the fact that gave it one seems to be spare.
+    used = {letter for fact in least for letter in letters(fact)}
+    conflict = [
+        fact for fact in facts if any(fact is part for part in least) or _names_one_of(used, fact)
+    ]
     named = list(dict.fromkeys(map(cited, conflict)))
     if len(named) == 1:
         cause, mend = f"the fact {named[0]} cannot hold", "check its numbers and its events"
@@ -68,11 +83,21 @@ def contradiction(variables: Variables, facts: Sequence[Fact]) -> BayesworkError
     return BayesworkError("contradiction", cause, conflict[-1].place, mend)
 
 
-def nonlinear(fact: Fact) -> BayesworkError:
-    if isinstance(fact, Independence):
+def nonlinear(system: System) -> BayesworkError:
+    fact = system.nonlinear[0]
+    if rivals := system.rival_roots:
+        unknown, values = spell(rivals[0].unknown), [root.value for root in rivals]
+        cause = f"these facts have {len(rivals)} solutions: {unknown} is "
+        cause += " or ".join(map(value_text, values))
+        between = decimal_text(ratio(values[0] + values[1], 2), 3)
+        mend = f"add a fact that says which, such as {unknown} < {between}"
+    elif isinstance(fact, Independence):
         cause = f"{stated(fact)} multiplies probabilities that the other facts leave open"
         mend = "give the probability of every one of these but one"
         mend += ", in each case of the condition" if fact.given or fact.each else ""
+        if len(fact.each) == 1:
+            report = f"observe {spell(fact.each[0])} likelihood {{...}}"
+            mend += f'; where only likelihood ratios are known, write "{report}" for each finding'
     else:
         cause = f"{stated(fact)} is not linear in what the other facts leave open"
         mend = "give a number for one of its quantities, or for the probability of a condition"

@@ -4,26 +4,17 @@ With that measure at any one value, the extremes lie at corners of a slice of th
 distributions, and so on edges of the whole. Along an edge the expression is a curve in one unknown.
 """
 
-import operator
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import combinations
 from typing import TypeAlias
 
 from bayeswork.engine.facts.algebra import Algebra, NonlinearError, sides
 from bayeswork.engine.facts.cone import Condition, Extreme
+from bayeswork.engine.facts.curves import curve_of
 from bayeswork.engine.facts.simplex import Form, Tableau, excess, mix, value_at, whole_row
 from bayeswork.engine.polynomials import Curve
-from bayeswork.model.expressions import (
-    Apply,
-    Expr,
-    Literal,
-    Measure,
-    evaluate,
-    is_constant,
-    measures_in,
-)
+from bayeswork.model.expressions import Expr, Measure, measures_in
 from bayeswork.model.numbers import INFINITY, Exact, Number, inexact, is_finite
 
 Ratios: TypeAlias = Mapping[Measure, tuple[Form, Form]]
@@ -33,10 +24,8 @@ _ENDLESS = Fraction(10**30)
 _NEVER = Condition({}, ">")
 _MOST_AXES = 4
 _MOST_CORNERS = 24
-_MOST_POWER = 8
 # Awkward shares, so that nothing cancels by chance when a measure is held at one of them.
 _HELD_AT = (Fraction(3_571, 10_007), Fraction(70_001, 104_729))
-_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 
 def along_edges(algebra: Algebra, expr: Expr) -> list[Extreme]:
@@ -78,25 +67,11 @@ def _landmarks(curve: Curve) -> Iterator[tuple[Fraction, Number]]:
 
 
 def _curve(algebra: Algebra, expr: Expr, ratios: Ratios, edge: tuple[Form, Form]) -> Curve:
-    def curve(part: Expr) -> Curve:
-        match part:
-            case _ if is_constant(part):
-                value = algebra.atoms.exact(evaluate(part))
-                return Curve.line(value, value)
-            case Measure():
-                top, bottom = (Curve.line(*(value_at(f, p) for p in edge)) for f in ratios[part])
-                return top / bottom
-            case Apply(operator="neg", operands=(operand,)):
-                return -curve(operand)
-            case Apply(operator="^", operands=(base, Literal(value=int(n)))) if (
-                0 < n <= _MOST_POWER
-            ):
-                return curve(Apply("*", (base,) * n))
-            case Apply(operator=name) if name in _OPERATORS:
-                return reduce(_OPERATORS[name], map(curve, part.operands))
-        raise NonlinearError
+    def along(measure: Measure) -> Curve:
+        top, bottom = (Curve.line(*(value_at(f, p) for p in edge)) for f in ratios[measure])
+        return top / bottom
 
-    whole = curve(expr)
+    whole = curve_of(algebra.atoms, expr, along)
     if whole.has_pole:
         raise NonlinearError
     return whole

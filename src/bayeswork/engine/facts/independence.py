@@ -25,7 +25,7 @@ class Clause:
     subjects: tuple[Expr, ...]
     context: Evidence
 
-    def _mass(self, *events: Expr) -> Form:
+    def mass(self, *events: Expr) -> Form:
         return self.atoms.mass(*self.context.weights, *events)
 
     def equations(self, cone: Cone) -> tuple[list[tuple[Relation, Form]], bool]:
@@ -46,7 +46,7 @@ class Clause:
                 shares[at].popitem()
             for cell in cells(self.atoms, *others) if others else ():
                 for event, share in shares[at].items():
-                    form = excess(self._mass(*cell, event), self._mass(*cell), share)
+                    form = excess(self.mass(*cell, event), self.mass(*cell), share)
                     chance = Measure("P", (event,), self.context.and_given(*cell))
                     if cone.reduced(form)[1]:
                         found.append((Relation("=", chance, Literal(simplest(share))), form))
@@ -55,13 +55,13 @@ class Clause:
     def _fixed_shares(self, cone: Cone, at: int) -> Iterator[tuple[Expr, Exact]]:
         """A subject's chances that are fixed, outright or given something about the others."""
         for (event,) in cells(self.atoms, self.subjects[at]):
-            for cell in self._about_others(at):
-                share = cone.fixed_ratio(self._mass(*cell, event), self._mass(*cell))
-                if share is not None and (not cell or cone.keeps_positive(self._mass(*cell))):
+            for cell in self.about_others(at):
+                share = cone.fixed_ratio(self.mass(*cell, event), self.mass(*cell))
+                if share is not None and (not cell or cone.keeps_positive(self.mass(*cell))):
                     yield event, share
                     break
 
-    def _about_others(self, at: int) -> Iterator[tuple[Expr, ...]]:
+    def about_others(self, at: int) -> Iterator[tuple[Expr, ...]]:
         yield ()
         others = (*self.subjects[:at], *self.subjects[at + 1 :])
         for other in others:
@@ -72,11 +72,9 @@ class Clause:
     def chances_differ(self, cone: Cone) -> bool:
         """Whether some event must be likelier in one case of the other subjects than in another."""
         for at, subject in enumerate(self.subjects):
-            sure = [
-                cell for cell in self._about_others(at) if cone.keeps_positive(self._mass(*cell))
-            ]
+            sure = [cell for cell in self.about_others(at) if cone.keeps_positive(self.mass(*cell))]
             for (event,) in cells(self.atoms, subject):
-                spans = [cone.ends(self._mass(*cell, event), self._mass(*cell)) for cell in sure]
+                spans = [cone.ends(self.mass(*cell, event), self.mass(*cell)) for cell in sure]
                 for (low, _), (_, high) in permutations(spans, 2):
                     meet = low.value == high.value and cone.allows(
                         *low.conditions, *high.conditions

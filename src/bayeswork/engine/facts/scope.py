@@ -5,7 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from bayeswork.model.bases import Exclusion, Fact, Independence, Relation
-from bayeswork.model.expressions import Expr, Ref, measures_in, names_in
+from bayeswork.model.expressions import (
+    TRUE,
+    Constant,
+    Expr,
+    Measure,
+    Ref,
+    is_constant,
+    measures_in,
+    names_in,
+    walk,
+)
 from bayeswork.model.laws import FromBase
 from bayeswork.model.problem import Variable, ancestry
 from bayeswork.model.values import Value
@@ -49,8 +59,22 @@ def scopes(variables: Variables, fact: Fact) -> tuple[Names, ...]:
             return (scope(variables, *fact.events),)
 
 
+def letters(fact: Fact) -> Iterator[Constant]:
+    """The unknowns in a fact, each of which is a name for arithmetic on measures."""
+    for part in walk(fact.left, fact.right) if isinstance(fact, Relation) else ():
+        if isinstance(part, Constant) and measures_in(part):
+            yield part
+
+
 def counts(*exprs: Expr) -> bool:
     return any(measure.name == "n" for measure in measures_in(*exprs))
+
+
+def _gives_population(fact: Fact) -> bool:
+    if not (isinstance(fact, Relation) and fact.comparison == "="):
+        return False
+    sides = (fact.left, fact.right)
+    return Measure("n", (TRUE,)) in sides and any(map(is_constant, sides))
 
 
 class Groups:
@@ -60,10 +84,7 @@ class Groups:
         self._facts = facts
         self.names = [frozenset[str]().union(*scopes(variables, fact)) for fact in facts]
         counting = [isinstance(fact, Relation) and counts(fact.left, fact.right) for fact in facts]
-        population_given = any(
-            counted and not names and isinstance(fact, Relation) and fact.comparison == "="
-            for fact, names, counted in zip(facts, self.names, counting, strict=True)
-        )
+        population_given = any(map(_gives_population, facts))
         self.groups: list[Names] = []
         for names, counted in zip(self.names, counting, strict=True):
             linked = names | {_POPULATION} if counted and not population_given else names
@@ -74,9 +95,12 @@ class Groups:
     def apart(self) -> list[tuple[Fact, ...]]:
         return [self.about(group) for group in self.groups or [frozenset()]]
 
+    def reach(self, names: Names) -> Names:
+        """These variables, and all that facts link to them."""
+        return names.union(*(group for group in self.groups if group & names))
+
     def about(self, names: Iterable[str], *, counting: bool = False) -> tuple[Fact, ...]:
         """The facts that bear on these variables and, if `counting`, on the population's size."""
-        asked = {*names, _POPULATION} if counting else set(names)
-        reach = asked.union(*(group for group in self.groups if group & asked))
+        reach = self.reach(frozenset((*names, _POPULATION) if counting else names))
         pairs = zip(self._facts, self.names, strict=True)
         return tuple(fact for fact, used in pairs if used <= reach)

@@ -28,7 +28,6 @@ _WEIGHED = 4_000
 _BITS = 16
 # An entry of this many bits costs one step more than a short one.
 _BITS_IN_A_STEP = 128
-_ASK_LESS = "give fewer facts at once or shorter numbers, or tell the problem as a story"
 
 
 def mix(*terms: tuple[Exact, Form]) -> Form:
@@ -80,6 +79,11 @@ def _eliminated(row: Row, pivots: Mapping[int, Row]) -> Row:
     return _lowest(result)
 
 
+def budget(steps: int) -> Budget:
+    mend = "give fewer facts at once or shorter numbers, or tell the problem as a story"
+    return Budget(steps, mend)
+
+
 def _cost(entries: int, bits: int) -> int:
     """The price of changing entries. Finding a common divisor of long ones takes quadratic time."""
     length = bits // _BITS_IN_A_STEP
@@ -108,12 +112,12 @@ class Tableau:
         self._steps = steps
         self._renew_budget()
         for equation in equations:
-            self._add(equation)
+            self.add(equation)
 
     def _renew_budget(self) -> None:
-        self._budget = Budget(self._steps or limits.FACT_STEPS, _ASK_LESS)
+        self._budget = budget(self._steps or limits.FACT_STEPS)
 
-    def _add(self, equation: Form) -> None:
+    def add(self, equation: Form) -> None:
         row = self._without_basics(equation)
         column = max(row, default=CONSTANT)
         if column > CONSTANT:
@@ -175,7 +179,7 @@ class Tableau:
             row.pop(_ARTIFICIAL, None)
         if CONSTANT in last:
             return last
-        self._add(last)
+        self.add(last)
         return None
 
     def maximise(self, form: Form) -> Form:

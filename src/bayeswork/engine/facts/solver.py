@@ -13,9 +13,10 @@ from bayeswork.engine.facts.atoms import too_many
 from bayeswork.engine.facts.cone import Condition, Cone
 from bayeswork.engine.facts.conflicts import contradiction, nonlinear
 from bayeswork.engine.facts.extremes import Extremes
+from bayeswork.engine.facts.frechet import frechet, unlinked
 from bayeswork.engine.facts.independence import all_hold, clauses
 from bayeswork.engine.facts.leaves import Leaves
-from bayeswork.engine.facts.scope import counts, measured, ref, scope, size
+from bayeswork.engine.facts.scope import counts, letters, measured, ref, scope, size
 from bayeswork.engine.facts.system import ConflictError, System
 from bayeswork.engine.facts.systems import Systems
 from bayeswork.model import limits
@@ -24,6 +25,7 @@ from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     NO_EVIDENCE,
+    Apply,
     Evidence,
     Expr,
     Literal,
@@ -62,8 +64,20 @@ class FactSolver:
         except ConflictError as conflict:
             raise contradiction(self.variables, conflict.among(self.facts)) from None
         for system in groups:
-            if system.nonlinear:
-                raise nonlinear(system.nonlinear[0])
+            _linear(system)
+        self._refuse_open_letters()
+
+    def _refuse_open_letters(self) -> None:
+        """A letter in a fact is an unknown only if the facts fix it, since it may be a slip."""
+        for fact in self.facts:
+            for letter in letters(fact):
+                if isinstance(self.value(letter), Bounds):
+                    cause = f'"{letter.name}" is not defined, and the facts do not fix it'
+                    mend = (
+                        "define it or add a fact; if it may stay open, leave it out and relate "
+                        "the facts, as in P(B) = 2 * P(A)"
+                    )
+                    raise BayesworkError("name", cause, fact.place, mend)
 
     def value(self, expr: Expr) -> Number | Bounds:
         """The value of arithmetic on measures, or the tightest bounds on it."""
@@ -78,8 +92,13 @@ class FactSolver:
         odds = isinstance(expr, Measure) and expr.name == "odds" and replace(expr, name="P")
         if odds and self.value(odds) == 1:
             return INFINITY
+        if parts := self.unlinked(expr):
+            return frechet(parts.operator, [self.value(part) for part in parts.operands])
         rest = self.open_part(expr)
         return number(rest) if is_constant(rest) else self.extremes(rest).result
+
+    def unlinked(self, expr: Expr) -> Apply | None:
+        return unlinked(self.variables, self._systems.groups, expr)
 
     def open_part(self, expr: Expr) -> Expr:
         """The expression with a number in place of each measure inside it that is fixed."""
@@ -93,7 +112,8 @@ class FactSolver:
         return rewrite(expr, fixed)
 
     def system(self, expr: Expr) -> System:
-        return self._systems.about(tuple(measured(self.variables, expr)), counting=counts(expr))
+        joined = tuple(measured(self.variables, expr))
+        return _linear(self._systems.about(joined, counting=counts(expr)))
 
     def _extremes(self, expr: Expr) -> Extremes:
         """The ends of an expression, over the distributions in which it has a value."""
@@ -146,7 +166,7 @@ class FactSolver:
             return False
         kept = scope(self.variables, *ask.subjects, *ask.each)
         names = kept | scope(self.variables, *ask.evidence.weights)
-        system = self._systems.about([names], kept=kept)
+        system = _linear(self._systems.about([names], kept=kept))
         in_each_case = clauses(system.atoms, ask.subjects, ask.evidence, ask.each)
         return all_hold(in_each_case, _supposing(system, ask.evidence))
 
@@ -197,7 +217,17 @@ class FactSolver:
         from bayeswork.engine.facts.settling import settling
 
         rest = self.open_part(expr)
-        return (settling(self.system(rest), rest), *likely_slips(self.variables, self.facts))
+        if self.unlinked(rest):
+            mend = "knowing that the events are independent, or exclusive, would narrow it"
+        else:
+            mend = settling(self.system(rest), rest)
+        return (mend, *likely_slips(self.variables, self.facts))
+
+
+def _linear(system: System) -> System:
+    if system.nonlinear:
+        raise nonlinear(system)
+    return system
 
 
 def _supposing(system: System, *evidence: Evidence) -> Cone:

@@ -1,30 +1,35 @@
 """Facts turned into linear conditions, each as soon as what the others fix makes it linear."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 from typing import Literal as OneOf
 
-from bayeswork.engine.facts.algebra import Algebra, NonlinearError, expanded
+from bayeswork.engine.facts.algebra import Algebra, NonlinearError, compared
 from bayeswork.engine.facts.atoms import Atoms
-from bayeswork.engine.facts.cone import Condition, Cone
+from bayeswork.engine.facts.cone import FITTING_STEPS, Condition, Cone
 from bayeswork.engine.facts.independence import Clause, clauses
-from bayeswork.engine.facts.simplex import Form
+from bayeswork.engine.facts.simplex import Form, budget
 from bayeswork.model.bases import Fact, Independence, Relation
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     Apply,
     Evidence,
-    Expr,
-    Measure,
-    is_constant,
+    Literal,
     measures_in,
-    number,
 )
-from bayeswork.model.numbers import digits_in
+from bayeswork.model.numbers import Real, digits_in
 
+if TYPE_CHECKING:
+    from bayeswork.engine.facts.substitution import Root
+
+_MOST_ATOMS_FOR_ROOTS = 100
+_MOST_UNKNOWNS_TRIED = 6
 _SHORT_DIGITS = 200
+_STEPS_TO_WRITE = 12
 _AGAINST_ZERO: dict[str, OneOf["=", ">=", ">"]] = {
     "=": "=",
     ">=": ">=",
@@ -56,39 +61,46 @@ def _unnamed(fact: Fact) -> Fact:
 
 @dataclass(frozen=True, slots=True)
 class Premise:
-    """A linear condition, what it states, and the fact that it comes from."""
+    """A linear condition, what it states, and the fact that it comes from, or None for a root."""
 
     condition: Condition
     statement: Relation
-    fact: Fact
+    fact: Fact | None
 
 
 class System:
     """What some facts allow. `cone` is too wide if any are `nonlinear`, which it leaves out."""
 
     def __init__(self, atoms: Atoms, facts: Sequence[Fact]) -> None:
+        # Writing out a fact takes several passes over its clique.
+        entries = len(facts) * max(map(len, atoms.cliques.values()))
+        budget(FITTING_STEPS).spend(entries * _STEPS_TO_WRITE)
         self.atoms = atoms
         self.facts = facts
         self.premises: list[Premise] = []
         self.cone = Cone(atoms.width, range(atoms.width), atoms.overlaps())
         positive = (atoms.total, atoms.individual, *chain(*map(self._conditioned_on, facts)))
         self._impose([Condition(form, ">") for form in positive])
-        relations = [fact for fact in facts if isinstance(fact, Relation)]
-        assumed = [
+        self._relations = [fact for fact in facts if isinstance(fact, Relation)]
+        self._assumed = [
             (fact, clause)
             for fact in facts
             if isinstance(fact, Independence)
             for clause in clauses(atoms, fact.subjects, Evidence(given=fact.given), fact.each)
         ]
-        cone = None
-        while cone is not self.cone:
-            cone = self.cone
-            relations = self._take_relations(relations)
-            assumed = [(fact, clause) for fact, clause in assumed if not self._take(fact, clause)]
-        self.rounded = bool(atoms.roundings)
-        self.nonlinear: list[Fact] = [*relations, *(fact for fact, _ in assumed)]
+        # The roots that were taken, and those among which the facts do not choose.
+        self.roots: list[Root] = []
+        self.rival_roots: list[Root] = []
+        self.rounded = False
+        self._take_linear()
+        while self.nonlinear and (root := self._only_root()):
+            self._take_root(root)
 
-    @cached_property
+    @property
+    def nonlinear(self) -> list[Fact]:
+        return [*self._relations, *(fact for fact, _ in self._assumed)]
+
+    @property
     def has_short_numbers(self) -> bool:
         """Whether it is cheap to search many times over, as advice and arguments do."""
         parts = (part for premise in self.premises for part in premise.condition.form.values())
@@ -108,12 +120,60 @@ class System:
             if not self.cone.possible:
                 raise ConflictError(self.facts)
 
+    def _take_linear(self) -> None:
+        cone = None
+        while cone is not self.cone:
+            cone = self.cone
+            self._relations = self._take_relations(self._relations)
+            self._assumed = [pair for pair in self._assumed if not self._take(*pair)]
+        self.rounded |= bool(self.atoms.roundings)
+
+    def _only_root(self) -> "Root | None":
+        """The value of some measure that the nonlinear facts fix, if they are found to fix one."""
+        if self.atoms.width > _MOST_ATOMS_FOR_ROOTS or not self.has_short_numbers:
+            return None
+        from bayeswork.engine.facts.substitution import Substitution, unknowns_in
+
+        rules: list[Relation | Clause] = [
+            *self._relations,
+            *(clause for _, clause in self._assumed),
+        ]
+        for unknown in list(dict.fromkeys(unknowns_in(rules)))[:_MOST_UNKNOWNS_TRIED]:
+            with suppress(NonlinearError):
+                found = Substitution(self.atoms, self.cone, unknown, rules).roots()
+                fitting = list(filter(self._fits, found))
+                if not (fitting or self.rounded):
+                    raise ConflictError(self.facts)
+                if len(fitting) == 1:
+                    return fitting[0]
+                self.rival_roots = self.rival_roots or fitting
+        return None
+
+    def _fits(self, root: "Root") -> bool:
+        trial = copy(self)
+        trial.premises = []
+        try:
+            trial._take_root(root)
+        except ConflictError:
+            return False
+        return True
+
+    def _take_root(self, root: "Root") -> None:
+        stated = Relation("=", root.unknown, Literal(root.value))
+        self.premises += [Premise(condition, stated, None) for condition in root.conditions]
+        self.roots, self.rival_roots = [*self.roots, root], []
+        self._relations = [fact for fact in self._relations if fact not in root.used]
+        self._assumed = [pair for pair in self._assumed if pair[1] not in root.used]
+        self.rounded |= isinstance(root.value, Real)
+        self._impose(root.conditions)
+        self._take_linear()
+
     def _take_relations(self, relations: Sequence[Relation]) -> list[Relation]:
         """Impose those that are linear by now, and give back the others."""
         algebra, taken, waiting = Algebra(self.atoms, self.cone), [], []
         for fact in relations:
             try:
-                form = algebra.signed_like(_excess(fact))
+                form = algebra.signed_like(Apply("-", compared(fact)))
             except NonlinearError:
                 waiting.append(fact)
             except ZeroDivisionError:
@@ -133,18 +193,3 @@ class System:
         self.premises += [Premise(Condition(form), stated, fact) for stated, form in equations]
         self._impose([Condition(form) for _, form in equations])
         return complete
-
-
-def _excess(fact: Relation) -> Expr:
-    """The greater side less the smaller."""
-    sides = (fact.right, fact.left) if "<" in fact.comparison else (fact.left, fact.right)
-    spreads = [side for side in sides if isinstance(side, Measure) and side.name == "SD"]
-    if spreads and all(
-        side in spreads or (is_constant(side) and number(side) >= 0) for side in sides
-    ):
-        return expanded(Apply("-", tuple(map(_squared, sides))))
-    return expanded(Apply("-", sides))
-
-
-def _squared(side: Expr) -> Expr:
-    return replace(side, name="Var") if isinstance(side, Measure) else Apply("*", (side, side))

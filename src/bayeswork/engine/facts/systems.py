@@ -22,20 +22,20 @@ class Systems:
     def __init__(self, variables: Variables, facts: Sequence[Fact]) -> None:
         self._variables = variables
         self._facts = facts
-        self._groups = Groups(variables, facts)
+        self.groups = Groups(variables, facts)
         self._scopes = [scopes(variables, fact) for fact in facts]
         self._built: dict[tuple[tuple[Fact, ...], Names], list[System]] = {}
         # Each possible leaf's table, and the variables that it is independent of or depends on.
         self._tables = {name: (table, star) for name, table, star in self._possible_leaves()}
 
     def of_each_group(self) -> list[System]:
-        return [self._system(facts, (), frozenset()) for facts in self._groups.apart()]
+        return [self._system(facts, (), frozenset()) for facts in self.groups.apart()]
 
     def about(
         self, joined: Sequence[Names], *, counting: bool = False, kept: Names = frozenset()
     ) -> System:
         """A system with a joint weight for each set of `joined`, and no leaf among `kept`."""
-        return self._system(self._groups.about(chain(*joined), counting=counting), joined, kept)
+        return self._system(self.groups.about(chain(*joined), counting=counting), joined, kept)
 
     def _system(self, facts: tuple[Fact, ...], joined: Sequence[Names], kept: Names) -> System:
         leaves = frozenset(
@@ -73,11 +73,9 @@ class Systems:
             if size(self._variables, star) <= FEW_ATOMS or subjects & parents:
                 continue
             if self._in_every_case(assumed, parents):
-                for name in sorted(subjects):
-                    if self._only_within(name, star, assumed) and (
-                        rows := self._table(name, parents)
-                    ):
-                        yield name, rows, star
+                free = [name for name in sorted(subjects) if self._only_within(name, star, assumed)]
+                for name, rows in self._fixed_tables(free, parents).items():
+                    yield name, rows, star
 
     def _in_every_case(self, assumed: Sequence[Independence], parents: Names) -> bool:
         """Whether each single case of the parents is the context of one of these facts."""
@@ -95,13 +93,27 @@ class Systems:
             if name in names
         )
 
-    def _table(self, name: str, parents: Names) -> Rows | None:
-        """The variable's chances in each case of its parents, if facts on just these fix them."""
-        family = parents | {name}
-        facts = [
-            f for f, used in zip(self._facts, self._groups.names, strict=True) if used <= family
-        ]
-        system = self._build(facts, [family])
+    def _fixed_tables(self, names: Sequence[str], parents: Names) -> dict[str, Rows]:
+        """The tables that each variable's own facts fix, or else facts like `P(A) = P(B)`."""
+        families = {name: parents | {name} for name in names}
+        tables = {}
+        for name, family in families.items():
+            pairs = zip(self._facts, self.groups.names, strict=True)
+            own = [fact for fact, used in pairs if used <= family]
+            tables[name] = self._table(self._build(own, [family]), name, parents)
+        if unfixed := [name for name in names if not tables[name]]:
+            star = parents.union(names)
+            apart = [
+                fact
+                for fact, spoken_of in zip(self._facts, self._scopes, strict=True)
+                if all(used <= star and len(used - parents) <= 1 for used in spoken_of)
+            ]
+            system = self._build(apart, list(families.values()))
+            tables |= {name: self._table(system, name, parents) for name in unfixed}
+        return {name: table for name, table in tables.items() if table}
+
+    def _table(self, system: System, name: str, parents: Names) -> Rows | None:
+        """The variable's chances in each case of its parents, if the system fixes them."""
         atoms, variable = system.atoms, self._variables[name]
         subjects = tuple(ref(self._variables[parent]) for parent in sorted(parents))
         rows: list[tuple[tuple[Value, ...], Law]] = []

@@ -1,5 +1,6 @@
 """The work for what facts leave open: why each bound holds, and a case that reaches it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, product
 from typing import TYPE_CHECKING
@@ -8,9 +9,11 @@ from bayeswork.engine.facts.scope import counts
 from bayeswork.engine.facts.solver import FactSolver
 from bayeswork.engine.facts.system import System
 from bayeswork.explain.bounding.formulas import Formula, formulas
+from bayeswork.explain.bounding.frechet import frechet_steps
 from bayeswork.explain.bounding.ledger import Ledger, TooLongError
 from bayeswork.explain.bounding.regions import Regions
-from bayeswork.explain.bounding.sides import Side, at_end, heading
+from bayeswork.explain.bounding.roots import root_steps
+from bayeswork.explain.bounding.sides import Side, at_end, end_of, heading
 from bayeswork.explain.bounding.witnesses import MOST_PREMISES, witnesses
 from bayeswork.explain.notation import Math, Numeral, Words
 from bayeswork.explain.steps import Step, Work
@@ -36,17 +39,34 @@ _MOST_PREMISES_FOR_PARTS = 40
 
 def bounds_work(solver: "Solver", expr: Expr, result: Bounds) -> Work:
     """Why an open quantity lies within its bounds, and a case at each end."""
+    if work := _unlinked_work(solver, expr):
+        return work
     arguing = _Arguing(solver.problem, solver.facts)
     steps = dict.fromkeys((*arguing.in_full(expr, -1), *arguing.in_full(expr, 1)))
     regions = arguing.regions(solver.facts.open_part(expr))
-    return (*steps, *witnesses(solver.problem, solver.facts, regions, expr, result))
+    return (
+        *arguing.roots(expr),
+        *steps,
+        *witnesses(solver.problem, solver.facts, regions, expr, result),
+    )
 
 
 def combination_work(solver: "Solver", expr: Expr, value: Number) -> Work:
     """The combination of facts that proves a fixed value."""
-    steps = tuple(dict.fromkeys(_Arguing(solver.problem, solver.facts).in_full(expr, 0)))
+    if work := _unlinked_work(solver, expr):
+        return work
+    arguing = _Arguing(solver.problem, solver.facts)
+    steps = tuple(arguing.roots(expr))
+    if not steps or steps[-1].subject != to_math(expr, solver.problem):
+        steps += tuple(dict.fromkeys(arguing.in_full(expr, 0)))
     assert steps[-1].value in (None, value)
     return steps
+
+
+def _unlinked_work(solver: "Solver", expr: Expr) -> Work:
+    parts = solver.facts.unlinked(expr)
+    quantity = to_math(expr, solver.problem)
+    return tuple(frechet_steps(solver.facts, expr, quantity, parts)) if parts else ()
 
 
 class _Arguing:
@@ -70,6 +90,11 @@ class _Arguing:
         summary = Step("summary", title, at_end(quantity, side), None, Numeral(end), end, remark)
         return self._steps(expr, side) or [summary]
 
+    def roots(self, expr: Expr) -> Iterator[Step]:
+        """The equations that nonlinear facts came to, which every argument from them needs."""
+        for root in self._facts.system(self._facts.open_part(expr)).roots:
+            yield from root_steps(self._problem, root)
+
     def regions(self, expr: Expr) -> Regions:
         system = self._facts.system(expr)
         stated = [fact for fact in system.facts if isinstance(fact, Relation)]
@@ -86,8 +111,7 @@ class _Arguing:
         return to_math(expr, self._problem)
 
     def _end(self, expr: Expr, side: Side) -> Number:
-        value = self._facts.value(expr)
-        return (value.high if side > 0 else value.low) if isinstance(value, Bounds) else value
+        return end_of(self._facts.value(expr), side)
 
     def _sides(self, expr: Expr) -> tuple[Side, ...]:
         return (-1, 1) if isinstance(self._facts.value(expr), Bounds) else (0,)

@@ -66,7 +66,8 @@ class Ledger:
                 if isinstance(premise.fact, Independence):
                     title = (f"Independence: {stated(premise.fact)}",)
                     return [Step("independence", title, subject, None, numbers, end)]
-                return [Step("given", ("Given",), subject, None, numbers, end)]
+                title = ("Given" if premise.fact else "Found above",)
+                return [Step("given", title, subject, None, numbers, end)]
         return []
 
     def argue(self, expr: Expr, side: Side, bound: Exact, *, plainly: bool = False) -> list[Step]:

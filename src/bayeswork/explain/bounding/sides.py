@@ -5,7 +5,8 @@ from typing import Literal, TypeAlias
 
 from bayeswork.explain.notation import Call, Fenced, Infix, Math, Name, Numeral, Prefix, Words
 from bayeswork.explain.symbols import value_math
-from bayeswork.model.numbers import Exact, simplest
+from bayeswork.model.bounds import Bounds
+from bayeswork.model.numbers import Exact, Number, simplest
 
 Side: TypeAlias = Literal[-1, 0, 1]
 # A multiple of something, or with None a plain number.
@@ -21,6 +22,10 @@ def heading(side: Side, reason: str) -> Words:
     (('Upper bound: total probability',), ('Total probability',))
     """
     return (f"{'Upper' if side > 0 else 'Lower'} bound: {reason}" if side else reason.capitalize(),)
+
+
+def end_of(value: Number | Bounds, side: Side) -> Number:
+    return (value.high if side > 0 else value.low) if isinstance(value, Bounds) else value
 
 
 def at_end(quantity: Math, side: Side) -> Math:

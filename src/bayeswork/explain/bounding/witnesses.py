@@ -105,6 +105,8 @@ def _why_not(problem: Problem, system: System, regions: Regions, expr: Expr, poi
         return ("It comes closer as the population grows without limit.",)
     if point:
         for premise in system.premises:
+            if premise.fact is None:
+                continue
             if premise.condition.comparison == ">" and not value_at(premise.condition.form, point):
                 return (f"At the limit itself, {stated(premise.fact)} just fails.",)
             for measure in measures_in(premise.statement.left, premise.statement.right):

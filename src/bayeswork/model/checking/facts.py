@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bayeswork.model.bases import Exclusion, Fact, Facts, Independence, Relation
-from bayeswork.model.checking import calls, measures, sorts, spans
+from bayeswork.model.checking import calls, measures, sorts, spans, unknowns
 from bayeswork.model.checking.checker import Checker
 from bayeswork.model.checking.scope import TRUTH_WORDS, Scope
 from bayeswork.model.errors import BayesworkError
@@ -118,12 +118,17 @@ def checked_facts(checker: Checker, statements: Sequence[Statement]) -> Facts:
     # `n(...)` can stand only where there are facts.
     checker.scope.base = Facts(())
     found: list[Fact] = []
+    letters: dict[str, Node] = {}
     for statement in statements:
         try:
-            found.extend(_facts(checker, statement))
+            inner = checker
+            for name, node in unknowns.letters_in(checker, statement.parts[0]).items():
+                letters.setdefault(name, node)
+                inner = inner.inside(index=name)
+            found.extend(_facts(inner, statement))
         except BayesworkError as error:
             raise error.at(statement.place) from None
-    return Facts(tuple(found))
+    return Facts(tuple(unknowns.with_letters_named(checker.scope, found, letters)))
 
 
 def about_more_than_facts(name: str, statement: Statement | None) -> BayesworkError:
@@ -131,9 +136,11 @@ def about_more_than_facts(name: str, statement: Statement | None) -> BayesworkEr
     claim = statement.text if statement and not statement.keyword else ""
     mend = f'to test the claim, write "check {claim or "P(...) = ..."}"'
     if statement and statement.keyword == "assume":
-        mend = 'leave out "assume" to ask whether it holds'
+        mend = "in a story, draws are independent unless one uses another, so this line can go"
+        mend += '; or leave out "assume" to ask whether it holds'
     else:
-        mend += f'; to add to the story, write "x ~ given {name}:" and a row for each case'
+        mend += f'; to add to the story, write "x ~ given {name}:" and for each case a row'
+        mend += ' such as "a: bernoulli(1%)"'
     return BayesworkError("model", cause, statement.place if statement else None, mend)
 
 
@@ -154,7 +161,6 @@ def _facts(checker: Checker, statement: Statement) -> Iterator[Fact]:
         for call in node.parts if node.form == "and" else (node,):
             yield replace(_assumed(checker, statement, call), text=text, place=statement.place)
         return
-    _refuse_unknown_number(checker, node)
     links = [link for claim in conjuncts(checker.event(node)) for link in _links(node, claim)]
     for link in links:
         if loose := names_in(link):
@@ -164,17 +170,6 @@ def _facts(checker: Checker, statement: Statement) -> Iterator[Fact]:
         left, right = _of_facts(checker.scope, statement, link.operands)
         wording = text if len(links) == 1 else spell(link)
         yield Relation(link.operator, left, right, wording, statement.place)
-
-
-def _refuse_unknown_number(checker: Checker, fact: Node) -> None:
-    """Refuse the `k` of `P(x = 1) = k`, unless it may be a misspelt constant."""
-    scope = checker.scope
-    for side in fact.parts if fact.form == "comparison" else ():
-        for node in side.parts if side.form in ("product", "sum") else (side,):
-            is_new = not (checker.knows(node.text) or node.text in scope.places)
-            if node.form == "name" and is_new and len(node.text) == 1:
-                mend = "define it, or if it is unknown relate the facts, as in P(B) = 2 * P(A)"
-                raise node.error("name", f'"{node.text}" is not defined', mend)
 
 
 def _refuse_above_one(fact: Node, link: Apply) -> None:

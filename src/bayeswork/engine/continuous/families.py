@@ -5,12 +5,20 @@ from dataclasses import dataclass
 
 from bayeswork.engine.continuous import functions as fn
 from bayeswork.engine.continuous.functions import lgamma, log
-from bayeswork.engine.continuous.terms import Term, added, as_term, multiplied
+from bayeswork.engine.continuous.terms import (
+    HALF,
+    Rational,
+    Term,
+    added,
+    as_term,
+    combination,
+    multiplied,
+)
 from bayeswork.model import families
-from bayeswork.model.expressions import Apply, Expr, Index, Literal, number
+from bayeswork.model.expressions import Apply, Expr, Index, Literal, is_constant, number
 from bayeswork.model.families.declaration import Declaration
 from bayeswork.model.families.formulas import factors, formula
-from bayeswork.model.numbers import PI
+from bayeswork.model.numbers import PI, Exact
 
 LOG_ROOT_TWO_PI = (log(as_term(2)) + log(as_term(PI))) / 2
 
@@ -44,7 +52,7 @@ class Formulas:
 
     def _pair(self, texts: tuple[str, str], arguments: tuple[Term, ...]) -> tuple[Term, Term]:
         values = self.declared.by_name(arguments)
-        return _term(formula(texts[0]), values), _term(formula(texts[1]), values)
+        return term_of(formula(texts[0]), values), term_of(formula(texts[1]), values)
 
     def needs(self, *arguments: Term) -> dict[str, Term]:
         """The events that each argument is in its range, by the words for their failure."""
@@ -67,24 +75,39 @@ FAMILIES = {name: Formulas(family) for name, family in families.FAMILIES.items()
 def _logarithm(expr: Expr, values: Mapping[str, Term]) -> Term:
     if isinstance(expr, Apply) and expr.operator == "if":
         test, *sides = expr.operands
-        return fn.choose(_term(test, values), *(_logarithm(side, values) for side in sides))
-    return added(
-        _term(exponent, values) * _LOG_OF[name](_term(argument, values))
-        for name, argument, exponent in factors(expr)
-    )
+        return fn.choose(term_of(test, values), *(_logarithm(side, values) for side in sides))
+    parts: list[tuple[Term, Exact]] = []
+    for name, argument, exponent in factors(expr):
+        logarithm = _LOG_OF[name](term_of(argument, values))
+        match term_of(exponent, values):
+            case Rational(value=times):
+                parts.append((logarithm, times))
+            case power:
+                parts.append((power * logarithm, 1))
+    return combination(parts)
 
 
-def _term(expr: Expr, values: Mapping[str, Term]) -> Term:
+def is_readable(expr: Expr, *names: str) -> bool:
+    """Whether `term_of` can read it, given these names."""
+    if isinstance(expr, Apply) and expr.operator in _OPERATIONS:
+        return all(is_readable(operand, *names) for operand in expr.operands)
+    return expr.name in names if isinstance(expr, Index) else is_constant(expr)
+
+
+def term_of(expr: Expr, values: Mapping[str, Term]) -> Term:
+    """A formula as a term, with these for its names."""
     match expr:
         case Index(name):
             return values[name]
+        case Literal(int(whole)):
+            return as_term(whole)
         case Apply("-", (Literal(1), chance)):
-            return fn.complement(_term(chance, values))
+            return fn.complement(term_of(chance, values))
         case Apply("^", (Apply("/", (top, bottom)), Literal(2))):
             # Dividing first would round both sides of a difference in the top.
-            return _term(top, values) ** 2 / _term(bottom, values) ** 2
-        case Apply(name, operands):
-            return _OPERATIONS[name](*[_term(operand, values) for operand in operands])
+            return term_of(top, values) ** 2 / term_of(bottom, values) ** 2
+        case Apply(name, operands) if name in _OPERATIONS:
+            return _OPERATIONS[name](*[term_of(operand, values) for operand in operands])
     return as_term(number(expr))
 
 
@@ -96,6 +119,7 @@ _OPERATIONS: dict[str, Callable[..., Term]] = {
     "/": Term.__truediv__,
     "neg": Term.__neg__,
     "^": fn.power,
+    "sqrt": lambda square: fn.power(square, HALF),
     "abs": fn.absolute,
     "min": fn.least,
     "max": fn.greatest,

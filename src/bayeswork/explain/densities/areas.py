@@ -1,5 +1,6 @@
 """Probabilities as areas under a density, and quantiles as the points that cut them off."""
 
+import math
 from contextlib import suppress
 
 from scipy.special import ndtr, ndtri
@@ -8,10 +9,18 @@ from bayeswork.answers import densities
 from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.constants import rounded
 from bayeswork.engine.continuous.terms import End
-from bayeswork.explain.densities.laws import in_symbols_and_numbers, short
-from bayeswork.explain.densities.marginals import averaged, has_density, introduce
+from bayeswork.explain.densities.integrals import by_hand
+from bayeswork.explain.densities.laws import end_of, in_symbols_and_numbers, short
+from bayeswork.explain.densities.marginals import (
+    averaged,
+    by_formula,
+    chance_given_parents,
+    has_density,
+    introduce,
+)
 from bayeswork.explain.densities.posteriors import (
     asked,
+    by_conjugacy,
     density_math,
     named_law,
     posterior_work,
@@ -31,24 +40,25 @@ from bayeswork.model.expressions import (
     Expr,
     Literal,
     Measure,
+    Ref,
     conjunction,
     conjuncts,
     is_constant,
     number,
+    walk,
 )
 from bayeswork.model.families.formulas import formula
 from bayeswork.model.laws import Family, Law
-from bayeswork.model.numbers import INFINITY, Real, is_finite
+from bayeswork.model.numbers import Real, is_finite
 
-_ENDS = Literal(-INFINITY, "-inf"), Literal(INFINITY, "inf")
 _FLOAT_ERROR = 1e-12
 
 
 def stretch_of(event: Expr) -> tuple[Expr, Expr, Expr] | None:
     """The subject and the ends of an event that only confines one quantity to a range."""
     subjects: set[Expr] = set()
-    lows: list[Expr] = [_ENDS[0]]
-    highs: list[Expr] = [_ENDS[1]]
+    lows: list[Expr] = [end_of(-math.inf)]
+    highs: list[Expr] = [end_of(math.inf)]
     for part in conjuncts(event):
         match part:
             case Apply("between", (subject, low, high)):
@@ -93,10 +103,10 @@ def _by_definition(sheet: Sheet, term: Measure, seen: list[Expr]) -> None:
     numbers = over(*(Literal(sheet.solver.number(part)) for part in (top, bottom)))
     line = Over(sheet.math(top), sheet.math(bottom))
     title = ("The definition of conditional probability",)
-    _conclude(sheet, "conditional probability", title, term, line, numbers)
+    conclude(sheet, "conditional probability", title, term, line, numbers)
 
 
-def _conclude(
+def conclude(
     sheet: Sheet, rule: str, title: Remark, term: Measure, line: Math | None, *tries: Expr
 ) -> None:
     """End in the term's value, by way of these numbers if they come to just that."""
@@ -124,10 +134,7 @@ def _area(sheet: Sheet, term: Measure) -> None:
     (event,), evidence = term.arguments, term.evidence
     stretch = stretch_of(event)
     if stretch is None or not has_density(sheet, stretch[0], evidence):
-        title = ("The law of total probability, over all values of the unknowns",)
-        line, remark = averaged(sheet, "P", event, sheet.math(event), evidence)
-        value = Literal(sheet.solver.number(term))
-        sheet.calculate("integral", title, left_of(sheet, term), line, value, remark)
+        _total_probability(sheet, term)
         return
     subject, low, high = stretch
     introduce(sheet, subject, evidence)
@@ -136,11 +143,51 @@ def _area(sheet: Sheet, term: Measure) -> None:
         _standardised(sheet, term, law, low, high)
         return
     support = densities.marginal(sheet.solver, subject, evidence).parameter
-    low = low if to_float(number(low)) > support.low else _end(support.low)
-    high = high if to_float(number(high)) < support.high else _end(support.high)
-    line = Big("integral", x, density_math(x, evidence), (sheet.math(low), sheet.math(high)))
+    is_cut = to_float(number(low)) > support.low, to_float(number(high)) < support.high
+    if isinstance(law, Family) and law.name == "lognormal" and 0 < number(high) > number(low):
+        logs = (
+            Apply("log", (end,)) if cut else end_of(side * math.inf)
+            for end, cut, side in zip((low, high), is_cut, (-1, 1), strict=True)
+        )
+        _standardised(sheet, term, law, *logs)
+        return
+    low = low if is_cut[0] else end_of(support.low)
+    high = high if is_cut[1] else end_of(support.high)
+    line: Math = Big("integral", x, density_math(x, evidence), (sheet.math(low), sheet.math(high)))
+    tries = _areas(law, spelt_out(low), spelt_out(high))
+    if not tries and (ends := _exact_ends(low, high)):
+        integral = by_hand(sheet, subject, evidence, ends=ends)
+        if integral and integral.value == sheet.solver.number(term):
+            line, tries = integral.prepare(sheet), [integral.numbers]
     title = ("The probability is the area under the density",)
-    _conclude(sheet, "integral", title, term, line, *_areas(law, spelt_out(low), spelt_out(high)))
+    conclude(sheet, "integral", title, term, line, *tries)
+
+
+def _exact_ends(*ends: Expr) -> tuple[End, End] | None:
+    low, high = (each if is_finite(each) else to_float(each) for each in map(number, ends))
+    return None if isinstance(low, Real) or isinstance(high, Real) else (low, high)
+
+
+def _total_probability(sheet: Sheet, term: Measure) -> None:
+    """A chance that depends on unknowns is its mean over them."""
+    (event,), evidence, value = term.arguments, term.evidence, sheet.solver.number(term)
+    title = ("The law of total probability, over all values of the unknowns",)
+    line, remark = averaged(sheet, "P", event, sheet.math(event), evidence)
+    chance = chance_given_parents(sheet, event)
+    parents = list(dict.fromkeys(p for p in walk(chance) if isinstance(p, Ref))) if chance else []
+    if chance and len(parents) == 1 and not remark:
+        (parent,), mean = parents, asked(sheet, "E", [chance], evidence)
+        if chance == parent and by_formula(sheet, "E", parent, evidence, value):
+            conclude(sheet, "integral", title, term, Infix("=", (line, mean)))
+            return
+        unknowns = [sheet.problem.variables[parent.name]]
+        if closed := by_conjugacy(sheet, unknowns, evidence, evidence.and_given(event), value):
+            line = Infix("=", (line, closed))
+        elif (integral := by_hand(sheet, parent, evidence, chance)) and integral.value == value:
+            line = Infix("=", (line, integral.prepare(sheet)))
+            conclude(sheet, "integral", title, term, line, integral.numbers)
+            return
+    sheet.calculate("integral", title, left_of(sheet, term), line, Literal(value), remark)
 
 
 def _areas(law: Law | None, low: Expr, high: Expr) -> list[Expr]:
@@ -176,7 +223,7 @@ def _standardised(sheet: Sheet, term: Measure, law: Family, low: Expr, high: Exp
         )
     names, values = [name for name, _ in areas], [value for _, value in areas]
     meaning = ("Φ(z) is the area under the standard normal density up to z",)
-    _conclude(sheet, "normal area", meaning, term, joined("-", names), minus(*values))
+    conclude(sheet, "normal area", meaning, term, joined("-", names), minus(*values))
 
 
 def quantiles_work(
@@ -186,7 +233,7 @@ def quantiles_work(
     for term, level in levels.items():
         title = ("The least value at which the cumulative probability reaches ", level)
         line, *tries = _inverse(sheet, subject, evidence, spelt_out(level)) or (None,)
-        _conclude(sheet, "quantile", title, term, line, *tries)
+        conclude(sheet, "quantile", title, term, line, *tries)
 
 
 def _inverse(
@@ -211,13 +258,9 @@ def _inverse(
         title = ("The point of the standard normal with that area below it",)
         sheet.calculate("standardising", title, Name("z"), Call("Φ⁻¹", (sheet.math(level),)), z)
         return in_symbols_and_numbers(formula("mean + z * sd"), law, z=z)
-    low = sheet.math(_end(densities.marginal(sheet.solver, subject, evidence).parameter.low))
+    low = sheet.math(end_of(densities.marginal(sheet.solver, subject, evidence).parameter.low))
     area = Infix(
         "=", (Big("integral", x, density_math(x, evidence), (low, Name("q"))), sheet.math(level))
     )
     sheet.say("quantile", "Find the q up to which the area under the density is ", level, line=area)
     return None
-
-
-def _end(end: End) -> Expr:
-    return _ENDS[end > 0] if isinstance(end, float) else short(end)

@@ -1,17 +1,24 @@
 """The update of a conjugate prior, in which the evidence only changes its arguments."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from bayeswork.engine.gamma import worked_out
 from bayeswork.explain import terms
 from bayeswork.explain.densities.laws import law_math, short, variance_of, written
-from bayeswork.explain.notation import Fenced, Infix, Math, Name
+from bayeswork.explain.notation import Fenced, Infix, Math, Name, Numeral
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.spelling import spelt_out
+from bayeswork.explain.symbols import joined
+from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Expr, Literal, number
 from bayeswork.model.laws import Family, Law
-from bayeswork.model.numbers import Number, ratio
+from bayeswork.model.numbers import Number, Real, ratio
 
 RULE = "conjugate update"
+# For a prior with the arguments a and b, and a posterior with c and d.
+_AREAS = {"beta": "B(c, d) / B(a, b)", "gamma": "b^a * Γ(c) / (Γ(a) * d^c)"}
+_LONGEST_CONSTANT = 10**15
 _UNIFORM_AS_BETA = {
     Family("uniform", (Literal(0), Literal(1))): Family("beta", (Literal(1), Literal(1)))
 }
@@ -27,7 +34,7 @@ def update(sheet: Sheet, x: Expr, posterior_density: Math, prior: Law, posterior
     if before != prior:
         sheet.say(
             RULE,
-            "The prior is of that family too",
+            f"This {prior.declared.title} prior is a {before.declared.title} prior",
             line=Infix("=", (law_math(prior), law_math(before))),
         )
     old, new = (
@@ -38,8 +45,9 @@ def update(sheet: Sheet, x: Expr, posterior_density: Math, prior: Law, posterior
         new[1] = number(variance_of(after.arguments[1]))
     shapes, changes = _UPDATES[before.name](x, old, new)
     if shapes and sheet.depth != "brief":
-        factors = (Fenced(m) if isinstance(m, Infix) else m for m in map(sheet.math, shapes))
-        line = Infix("∝", (posterior_density, Infix("*", tuple(factors))))
+        factors = [sheet.math(shape) for shape in shapes if shape != terms.ONE] or [Numeral(1)]
+        fenced = [Fenced(f) if isinstance(f, Infix) and factors[1:] else f for f in factors]
+        line = Infix("∝", (posterior_density, joined("*", fenced)))
         sheet.say(
             RULE,
             "Prior times likelihood, keeping only the factors that hold the unknown",
@@ -48,6 +56,23 @@ def update(sheet: Sheet, x: Expr, posterior_density: Math, prior: Law, posterior
     for name, title, numbers in changes:
         sheet.calculate(RULE, (title,), Name(name), None, numbers)
     return True
+
+
+def evidence(prior: Law | None, posterior: Law | None, weight: Number) -> Expr | None:
+    """The likelihood's constant, times the area under the posterior's shape over the prior's."""
+    if not (isinstance(prior, Family) and isinstance(posterior, Family)):
+        return None
+    before, after = _general(prior, posterior.name), _general(posterior, prior.name)
+    if before.name != after.name or before.name not in _AREAS or before == after:
+        return None
+    values = (short(number(each)) for each in (*before.arguments, *after.arguments))
+    named = dict(zip(("a", "b", "c", "d"), values, strict=True))
+    with suppress(BayesworkError):
+        areas = number(worked_out(written(_AREAS[before.name], **named)))
+        constant = ratio(weight, areas)
+        if not isinstance(constant, Real) and max(constant.as_integer_ratio()) < _LONGEST_CONSTANT:
+            return written(f"k * {_AREAS[before.name]}", k=Literal(constant), **named)
+    return None
 
 
 def _general(law: Family, other: str) -> Family:

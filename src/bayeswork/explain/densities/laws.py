@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from bayeswork.engine.continuous.terms import End
 from bayeswork.engine.gamma import worked_out
 from bayeswork.explain.notation import Call, Fenced, Infix, Math, Name
 from bayeswork.explain.spelling import spelt_out
@@ -19,7 +20,7 @@ from bayeswork.model.expressions import (
 )
 from bayeswork.model.families.formulas import filled, formula
 from bayeswork.model.laws import Branch, Certain, Density, Family, Law, Listed, Ranged, Rows, Within
-from bayeswork.model.numbers import Number, Real
+from bayeswork.model.numbers import INFINITY, Number, Real
 from bayeswork.model.spelling import spell
 from bayeswork.model.values import value_text
 
@@ -85,6 +86,26 @@ def short(value: Number) -> Literal:
     """A number as a decimal if that is exact and brief."""
     is_plain = isinstance(value, Real) or "/" in value_text(value)
     return Literal(value, "" if is_plain else value_text(value))
+
+
+def end_of(end: End) -> Literal:
+    """An end of a range."""
+    if isinstance(end, float):
+        return Literal(INFINITY, "inf") if end > 0 else Literal(-INFINITY, "-inf")
+    return short(end)
+
+
+def range_of(law: Law) -> tuple[Expr, Expr] | None:
+    """The ends of a single density's range, where its law states them."""
+    match law:
+        case Family() if not law.declared.is_discrete:
+            low, high = (
+                filled(end, law.declared.by_name(law.arguments)) for end in law.declared.ends
+            )
+            return low, high
+        case Density(ranges=(ends,)):
+            return ends
+    return None
 
 
 def variance_of(sd: Expr) -> Expr:

@@ -3,9 +3,10 @@
 from bayeswork.answers import densities
 from bayeswork.answers.reach import reached
 from bayeswork.explain import terms
-from bayeswork.explain.densities.laws import height, variance_of
+from bayeswork.explain.densities.laws import height, in_symbols_and_numbers, variance_of
 from bayeswork.explain.densities.posteriors import (
     BRACKETS,
+    asked,
     causes_of,
     density_math,
     given,
@@ -27,6 +28,7 @@ from bayeswork.model.expressions import (
     Apply,
     Evidence,
     Expr,
+    Index,
     Literal,
     Ref,
     is_constant,
@@ -35,9 +37,19 @@ from bayeswork.model.expressions import (
     rewrite,
     walk,
 )
-from bayeswork.model.laws import Certain, Family, expressions_in, is_continuous, is_derived
+from bayeswork.model.laws import (
+    Certain,
+    Density,
+    Family,
+    Listed,
+    expressions_in,
+    is_continuous,
+    is_derived,
+)
 from bayeswork.model.numbers import Number
 from bayeswork.model.problem import Variable
+
+_WORDS = {"E": "mean", "Var": "variance", "SD": "standard deviation", "mode": "mode"}
 
 
 def has_density(sheet: Sheet, subject: Expr, evidence: Evidence) -> bool:
@@ -61,6 +73,20 @@ def introduce(sheet: Sheet, subject: Expr, evidence: Evidence) -> None:
     name_posterior(sheet, subject, NO_EVIDENCE, evidence)
 
 
+def by_formula(sheet: Sheet, name: str, subject: Expr, evidence: Evidence, value: Number) -> bool:
+    """Write the formula of the subject's family if it has one, and say whether it has."""
+    law = named_law(sheet, subject, evidence)
+    if not isinstance(law, Family) or (formula := densities.formula_for(law, name)) is None:
+        return False
+    symbols, numbers = in_symbols_and_numbers(formula, law)
+    if number(numbers) != value:
+        return False
+    introduce(sheet, subject, evidence)
+    title = (f"The {_WORDS[name]} of the {law.declared.title} distribution",)
+    sheet.calculate(_WORDS[name], title, asked(sheet, name, [subject], evidence), symbols, numbers)
+    return True
+
+
 def _names(variables: list[Variable]) -> Math:
     return joined(",", [Name(variable.name) for variable in variables])
 
@@ -73,7 +99,7 @@ def _integrate_out(sheet: Sheet, subject: Ref, evidence: Evidence) -> None:
         return
     names = _names(others)
     body = density_math(Infix(",", (x, names)), evidence)
-    if not is_behind:
+    if not is_behind and not isinstance(sheet.problem.variables[subject.name].law, Density):
         body = times(Call("f", (given(x, names),)), density_math(names, evidence))
     title = ("Integrate the other unknowns out",)
     sheet.add(Step("marginal", title, density_math(x, evidence), over_all(others, body)))
@@ -140,18 +166,30 @@ def averaged(
     drawn = [each for each in reached(sheet.problem, subject) if not is_derived(each.law)]
     remark: Remark = ()
     if outer and any(each not in outer and each.name in names_in(subject) for each in drawn):
-        body = _chance(sheet, subject) or Call(name, (given(body, _names(outer)),))
+        chance = chance_given_parents(sheet, subject) if name == "P" else None
+        body = sheet.math(chance) if chance else Call(name, (given(body, _names(outer)),))
     elif name == "P":
         body, remark = Fenced(body, "[]"), (BRACKETS,)
     over = outer or causes or drawn
     return over_all(over, times(body, density_math(_names(over), evidence))), remark
 
 
-def _chance(sheet: Sheet, event: Expr) -> Math | None:
-    """The formula for the chance of one value of a count, given its parents."""
+def chance_given_parents(sheet: Sheet, event: Expr) -> Expr | None:
+    """The formula for the chance of one value of a draw, given its parents."""
     match event:
+        case Ref(name):
+            value: Expr = terms.ONE
+        case Apply("not", (Ref(name),)):
+            value = terms.ZERO
         case Apply("=", (Ref(name), value)) if is_constant(value):
-            law = sheet.problem.variables[name].law
-            if not is_continuous(law) and (chance := height(law, value)):
-                return sheet.math(chance)
-    return None
+            pass
+        case _:
+            return None
+    law = sheet.problem.variables[name].law
+    if is_continuous(law) or any(isinstance(part, Index) for part in walk(*expressions_in(law))):
+        return None
+    if isinstance(law, Listed) and law.style == "shares":
+        shares = dict(law.entries)
+        stated = (share for share in shares.values() if share)
+        return (shares[value] or terms.minus(terms.ONE, *stated)) if value in shares else None
+    return height(law, value)

@@ -8,13 +8,13 @@ from bayeswork.answers import densities
 from bayeswork.answers.reach import reached
 from bayeswork.engine.story.findings import findings_in
 from bayeswork.explain.densities import conjugates
-from bayeswork.explain.densities.laws import height, law_math, readings
+from bayeswork.explain.densities.laws import height, law_math, range_of, readings
 from bayeswork.explain.notation import Big, Call, Fenced, Infix, Math, Name, Numeral, Over
 from bayeswork.explain.proofs.rules import BAYES
 from bayeswork.explain.proofs.search import CITED
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.steps import Step
-from bayeswork.explain.symbols import joined, measure_math, observations_math
+from bayeswork.explain.symbols import joined, measure_math, observations_math, to_math
 from bayeswork.explain.terms import literal
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
@@ -28,6 +28,7 @@ from bayeswork.model.expressions import (
     walk,
 )
 from bayeswork.model.laws import (
+    Density,
     Family,
     FromBase,
     Law,
@@ -36,7 +37,7 @@ from bayeswork.model.laws import (
     is_derived,
     parents_of,
 )
-from bayeswork.model.numbers import Real
+from bayeswork.model.numbers import Number, Real
 from bayeswork.model.problem import Variable
 
 DATA = Name("data")
@@ -69,7 +70,10 @@ def asked(sheet: Sheet, name: str, subjects: Sequence[Expr], evidence: Evidence)
 def over_all(unknowns: Sequence[Variable], body: Math) -> Math:
     """The body integrated over the continuous unknowns, and summed over the others."""
     for unknown in reversed(unknowns):
-        body = Big("integral" if is_continuous(unknown.law) else "sum", Name(unknown.name), body)
+        ends = range_of(unknown.law) if len(unknowns) == 1 and not unknown.repeat else None
+        limits = ends and (to_math(ends[0]), to_math(ends[1]))
+        sign = "integral" if is_continuous(unknown.law) else "sum"
+        body = Big(sign, Name(unknown.name), body, limits)
     return body
 
 
@@ -78,14 +82,23 @@ def state_laws(sheet: Sheet, *exprs: Expr) -> None:
     fresh = [v for v in reached(sheet.problem, *exprs) if ("law", v.name) not in sheet.shown]
     fresh = [variable for variable in fresh if not isinstance(variable.law, FromBase)]
     for place, variable in enumerate(fresh[:_MOST_STATED]):
-        sheet.shown.add(("law", variable.name))
+        if ("law", variable.name) in sheet.shown:
+            continue
+        drawn, names = sheet.math(_symbol(variable)), _drawn_with(variable)
+        sheet.shown.update(("law", name) for name in names)
+        drawn = joined(",", list(map(Name, names))) if names[1:] else drawn
         sign = "=" if is_derived(variable.law) else "~"
-        line = Infix(sign, (sheet.math(_symbol(variable)), law_math(variable.law)))
+        line = Infix(sign, (drawn, law_math(variable.law)))
         remark = readings(variable.law)
         is_usual = isinstance(variable.law, Family) and remark == variable.law.declared.reading
         remarks = (remark,) if remark and not (is_usual and remark in sheet.shown) else ()
         sheet.shown.add(remark)
         sheet.add(Step("model", () if place else ("The model",), line, remark=remarks))
+
+
+def _drawn_with(variable: Variable) -> tuple[str, ...]:
+    """The variables that one law draws together with this one, itself among them."""
+    return variable.law.names if isinstance(variable.law, Density) else (variable.name,)
 
 
 def _symbol(variable: Variable) -> Ref:
@@ -157,6 +170,18 @@ def name_posterior(sheet: Sheet, subject: Expr, before: Evidence, after: Evidenc
     )
 
 
+def by_conjugacy(
+    sheet: Sheet, unknowns: Sequence[Variable], before: Evidence, after: Evidence, weight: Number
+) -> Math | None:
+    """The weight of more evidence as a formula, where it updates one conjugate unknown."""
+    if len(unknowns) != 1 or unknowns[0].repeat or isinstance(weight, Real):
+        return None
+    subject = Ref(unknowns[0].name, unknowns[0].kind)
+    prior, posterior = (named_law(sheet, subject, stage) for stage in (before, after))
+    formula = conjugates.evidence(prior, posterior, weight)
+    return sheet.math(formula) if formula else None
+
+
 @dataclass(frozen=True, slots=True)
 class _Posterior:
     sheet: Sheet
@@ -191,6 +216,8 @@ class _Posterior:
         sheet.add(Step(BAYES, (rule,), posterior, Over(times(prior, likelihood), total)))
         title = ("The evidence: prior times likelihood, over all values of the unknowns",)
         whole = over_all(unknowns, times(prior, likelihood))
+        if closed := by_conjugacy(sheet, unknowns, NO_EVIDENCE, self.evidence, known.value):
+            whole = Infix("=", (whole, closed))
         sheet.calculate("total probability", title, total, whole, Literal(known.value))
 
     def _prior(self, unknown: Variable) -> Math:
@@ -198,7 +225,12 @@ class _Posterior:
 
     def _factor(self, variable: Variable, at: Expr, is_product: bool) -> Math:
         """A variable's density or chance at a value, given its parents."""
-        parents = [Name(n) for n in parents_of(variable.law) if n != variable.name]
+        # Variables that share a joint density are each given those before it, the unseen first.
+        joint = _drawn_with(variable)
+        unseen = {unknown.name for unknown in self.unknowns} if joint[1:] else set()
+        order = sorted(joint, key=lambda name: name not in unseen)
+        later = order[order.index(variable.name) :]
+        parents = [Name(name) for name in parents_of(variable.law) if name not in later]
         math, symbol = self.sheet.math, _symbol(variable)
         if formula := height(variable.law, at):
             found = math(formula)

@@ -15,8 +15,8 @@ from bayeswork.answers.results import (
     Update,
     Updates,
 )
-from bayeswork.explain.densities.marginals import introduce
-from bayeswork.explain.densities.measures import by_formula, measure_work
+from bayeswork.explain.densities.marginals import by_formula, introduce
+from bayeswork.explain.densities.measures import measure_work
 from bayeswork.explain.densities.posteriors import (
     asked,
     causes_of,

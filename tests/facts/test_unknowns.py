@@ -9,6 +9,8 @@ import pytest
 
 import bayeswork as bw
 from tests.facts.asking import asked, shown
+from tests.known_answers import solved
+from tests.work.marking import mark
 
 BOTH = "assume independent(A, B)"
 
@@ -79,6 +81,14 @@ def test_refusals(facts, kind, words):
     assert refusal.value.kind == kind
 
 
+def test_the_work_states_the_equation_and_puts_in_its_root():
+    text = f"{BOTH}\nP(A) = P(B)\nP(A or B) = 0.84\nP(A and B)"
+    (answer,) = solved("-", "--work", "normal", text=text)["answers"]
+    mark(answer)
+    equation, root, result = answer["steps"]
+    assert "25" in equation["symbols"] and (root["value"], result["value"]) == ("3/5", "9/25")
+
+
 EVENTS = {
     "A": lambda a, b, c: a,
     "B": lambda a, b, c: b,
@@ -92,7 +102,7 @@ EVENTS = {
 
 
 def test_true_facts_about_independent_events_give_the_truth_or_no_answer():
-    chance, solved = random.Random(0), 0
+    chance, by_root = random.Random(0), 0
     for _ in range(24):
         rates = [Fraction(chance.randint(0, 10), 10) for _ in "ABC"]
         truth = {
@@ -112,5 +122,5 @@ def test_true_facts_about_independent_events_give_the_truth_or_no_answer():
             continue
         found, right = solver.value(ask.expr), truth["A or B or C"] + truth["B"]
         assert getattr(found, "low", found) <= right <= getattr(found, "high", found), facts
-        solved += found == right and bool(solver.system(ask.expr).roots)
-    assert solved >= 3
+        by_root += found == right and bool(solver.system(ask.expr).roots)
+    assert by_root >= 3

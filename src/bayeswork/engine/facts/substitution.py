@@ -6,7 +6,7 @@ be a root of that equation.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -39,6 +39,7 @@ class Root:
     unknown: Measure
     equation: Polynomial
     value: Number
+    curve_of: Callable[[Measure], Curve | None]
     conditions: tuple[Condition, ...]
     used: tuple[Rule, ...] = ()
 
@@ -93,10 +94,10 @@ class Substitution:
         for x, is_exact in roots(equation, first, last):
             if is_exact:
                 held = Condition(excess(self._top, self._bottom, x))
-                yield Root(self._unknown, equation, simplest(x), (held,))
+                yield Root(self._unknown, equation, simplest(x), self._if_known, (held,))
             else:
-                pinned = tuple(self._pinned(inexact(x)))
-                yield Root(self._unknown, equation, inexact(x), pinned, tuple(self._used))
+                pinned, used = tuple(self._pinned(inexact(x))), tuple(self._used)
+                yield Root(self._unknown, equation, inexact(x), self._if_known, pinned, used)
 
     def _pinned(self, x: Real) -> Iterator[Condition]:
         """Each known form at one rounding of x, so that all that holds for any x holds exactly."""
@@ -126,6 +127,11 @@ class Substitution:
         top, bottom = sides(self._atoms, measure)
         fixed = self._cone.fixed_ratio(top, bottom)
         return self._curve(top) / self._curve(bottom) if fixed is None else level(fixed)
+
+    def _if_known(self, measure: Measure) -> Curve | None:
+        with suppress(NonlinearError, ZeroDivisionError):
+            return self._measured(measure)
+        return None
 
     def _use(self, rule: Rule) -> None:
         """Learn all that a rule says, or raise `NonlinearError` after as much as can be learnt."""

@@ -1,18 +1,18 @@
 """The work for what facts leave open: why each bound holds, and a case that reaches it."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from bayeswork.engine.facts.scope import counts
 from bayeswork.engine.facts.solver import FactSolver
+from bayeswork.engine.facts.substitution import Root
 from bayeswork.engine.facts.system import System
 from bayeswork.explain.bounding.formulas import Formula, formulas
 from bayeswork.explain.bounding.frechet import frechet_steps
 from bayeswork.explain.bounding.ledger import Ledger, TooLongError
 from bayeswork.explain.bounding.regions import Regions
-from bayeswork.explain.bounding.roots import root_steps
+from bayeswork.explain.bounding.roots import from_root, root_steps
 from bayeswork.explain.bounding.sides import Side, at_end, end_of, heading
 from bayeswork.explain.bounding.witnesses import MOST_PREMISES, witnesses
 from bayeswork.explain.notation import Math, Numeral, Words
@@ -45,7 +45,7 @@ def bounds_work(solver: "Solver", expr: Expr, result: Bounds) -> Work:
     steps = dict.fromkeys((*arguing.in_full(expr, -1), *arguing.in_full(expr, 1)))
     regions = arguing.regions(solver.facts.open_part(expr))
     return (
-        *arguing.roots(expr),
+        *root_steps(solver.problem, arguing.roots(expr)),
         *steps,
         *witnesses(solver.problem, solver.facts, regions, expr, result),
     )
@@ -56,9 +56,10 @@ def combination_work(solver: "Solver", expr: Expr, value: Number) -> Work:
     if work := _unlinked_work(solver, expr):
         return work
     arguing = _Arguing(solver.problem, solver.facts)
-    steps = tuple(arguing.roots(expr))
-    if not steps or steps[-1].subject != to_math(expr, solver.problem):
-        steps += tuple(dict.fromkeys(arguing.in_full(expr, 0)))
+    roots = arguing.roots(expr)
+    rest = from_root(solver.problem, roots[-1], expr, value) if roots else None
+    rest = arguing.in_full(expr, 0) if rest is None else rest
+    steps = tuple(dict.fromkeys((*root_steps(solver.problem, roots), *rest)))
     assert steps[-1].value in (None, value)
     return steps
 
@@ -90,10 +91,9 @@ class _Arguing:
         summary = Step("summary", title, at_end(quantity, side), None, Numeral(end), end, remark)
         return self._steps(expr, side) or [summary]
 
-    def roots(self, expr: Expr) -> Iterator[Step]:
-        """The equations that nonlinear facts came to, which every argument from them needs."""
-        for root in self._facts.system(self._facts.open_part(expr)).roots:
-            yield from root_steps(self._problem, root)
+    def roots(self, expr: Expr) -> list[Root]:
+        """What nonlinear facts came to, which every argument from them starts with."""
+        return self._facts.system(self._facts.open_part(expr)).roots
 
     def regions(self, expr: Expr) -> Regions:
         system = self._facts.system(expr)

@@ -23,6 +23,7 @@ _DOUBTS = {
         _Doubt(".000", r"(\d+ ?(?:/|in) ?[1-9]\d?\d?)\.000(?![\d%])", "thousands", r"\g<1>000"),
         _Doubt("%", r"([\d.]+ ?%?) \(([\d.]+ ?%?)\)$", "one amount twice", r"\1, or \1 * \2"),
     ),
+    "call": (_Doubt(":", r"choice\((\d+) ?: ?(\d+)\)", "a range", r"choice(\1..\2)"),),
     "sum": (_Doubt("–", r"(\d+)–(\d+%)$", "a range", r"\1%..\2, or \1 - \2"),),
     "comparison": (
         _Doubt("!=", r"(\d+)!= ?(\d+)$", "a factorial", r"\1! = \2, or \1 != \2"),
@@ -34,7 +35,7 @@ _LONGEST_DOUBT = 60
 
 
 def undoubted(node: Node) -> Node:
-    """A product, sum or comparison, unless it is typed as people type something else."""
+    """The node, unless it is typed as people type something else."""
     assert node.document is not None
     typed = node.document.text[node.start : min(node.end, node.start + _LONGEST_DOUBT)]
     for doubt in _DOUBTS.get(node.form, ()):

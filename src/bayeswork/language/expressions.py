@@ -13,9 +13,11 @@ _ENDINGS = frozenset({",", ":", ")", "]", "}", END})
 _INFIX = INFIX_FORMS | dict.fromkeys("'!", "power")
 # These join two operands, and are ordinary names anywhere else.
 _JOINING_WORDS = dict.fromkeys(("OR", "Or", "U", "u", "xor", "XOR"), "or") | {"is": "comparison"}
+_JOINING_WORDS |= {"to": "range"}
 _JOINING_WORDS |= dict.fromkeys(("AND", "And", "n", "but"), "and")
 # After one of these, a word such as `no` is an ordinary name.
 _FOLLOWING_WORDS = (*_JOINING_WORDS, "nor", "for", "with", "without", "likelihood", "from")
+_REPLACEMENTS = {"with": "with", "without": "without", "no": "without"}
 _PREFIX = {"not": ("not", NOT), "-": ("neg", SIGN)} | dict.fromkeys("¬~!", ("not", SIGN))
 # A level of brackets may hold a sum, a product in it, and a factor of that.
 _DEEPEST = 3 * limits.NESTING + 1
@@ -129,6 +131,8 @@ class Reader:
             doubt = "the whole fraction or only its bottom"
         elif self.token.form == "name" and _has_typed_exponent(parts[-1]):
             doubt = "the whole power or only its exponent"
+        elif self.token.form == "√" and parts[-1].form == "power":
+            doubt = "a square root, or be a root of another degree"
         else:
             return Node("*")
         mend = "write * for the first, or add brackets"
@@ -192,9 +196,10 @@ class Reader:
 
     def replacement(self) -> str:
         """`with` or `without`, if the next words say which."""
-        if not (self.token.is_word("with", "without") and self.ahead().is_word("replacement")):
+        said = _REPLACEMENTS.get(self.token.text) if self.token.form == "name" else None
+        if not (said and self.ahead().is_word("replacement")):
             return ""
-        said = self.advance().text
+        self.advance()
         self.advance()
         return said
 
@@ -250,7 +255,7 @@ class Reader:
         return self.ahead(2).form in _ENDINGS and self.take("in")
 
     def _call(self, name: str, first: Node, arguments: list[Node]) -> Node:
-        return written_out(self.node("call", first, *arguments, text=name), _formula)
+        return written_out(undoubted(self.node("call", first, *arguments, text=name)), _formula)
 
     def events(self) -> Node:
         """An expression, or several that commas join as `and` would."""

@@ -35,9 +35,7 @@ _OTHER_WORDS = {
 }
 _WORD_MENDS = {"nor": "neither A nor B", "are": "assume independent(A, B)"}
 _WORD_MENDS |= {"independent": _WORD_MENDS["are"], "between": "x in 1..5"}
-_WORD_MENDS |= dict.fromkeys(
-    ("with", "without", "no"), '"with replacement" or "without replacement"'
-)
+_WORD_MENDS |= dict.fromkeys(("with", "without"), '"with replacement" or "without replacement"')
 
 # Phrases that the language lacks, each with the line to type. The first to cover an error mends it.
 _VALUE = r"(-?[\w.%/]+)"
@@ -49,6 +47,7 @@ _PHRASES = {
     rf"{_IS}(?:more|greater) than {_VALUE}": r"write \1 > \2",
     rf"{_IS}(?:less|fewer) than {_VALUE}": r"write \1 < \2",
     r"(\w+) ?= ?(\d+)\+(?= ?[)|])": r"write \1 >= \2",
+    r"\bexactly one of (\w+)(?:,| and| or) (\w+)": r"write \1 xor \2",
     r"\b(?:at least|at most|exactly) \w+ \w+": (
         "count the repeats, as in count(die = 6) >= 2, or write any(die = 6) for at least one"
     ),
@@ -67,7 +66,6 @@ _PHRASES = {
     r"(\d+), ?(?:\d+, ?)*(?:\.{2,}|…),? ?(\d+)": r"write \1..\2 for every whole number between",
     r"([\d.]+) out of ([\d.]+)": r"write \1/\2",
     r"([\d.]+) per ?cent": r"write \1%",
-    r"([\d.]+) to ([\d.]+)": r"write \1..\2 for a range, or \1/\2 for odds",
     r"= ?([\d.]+) ?: ?([\d.]+)": (
         r"write \1/\2 for odds, \1/(\1 + \2) for their chance, or \1..\2 for a range"
     ),
@@ -202,6 +200,6 @@ def _one_word(first: Node) -> str:
 def _opening_words(one: str, other: str) -> str:
     if command := nearest(one, COMMANDS):
         return f'did you mean "{command}"?'
-    if one.lower() in ("set", "print", "what"):
+    if one.lower() in ("set", "print"):
         return f'leave out "{one}"'
     return f"a line of prose starts with >, and a name of two words is written {one}_{other}"

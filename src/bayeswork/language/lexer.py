@@ -48,7 +48,7 @@ _TOKEN = re.compile(
     # With a number as close after it as before it, % is a remainder.
     | (?P<number>[$£€]?{NUMERAL}(?:%(?![0-9])|{_SPACE}%(?!{_SPACE}[0-9]))?)
     | (?P<bracket>[][(){{}}])
-    | (?P<newline>(?:\#[^{_BREAKS}]*)?(?:[{_BREAKS}]|\Z)|;)
+    | (?P<newline>(?:\.{_SPACE}*+)?(?:\#[^{_BREAKS}]*)?(?:[{_BREAKS}]|\Z)|;)
     | (?P<quoted>{_QUOTED})
     | (?P<several>⁻?[⁰¹²³⁴-⁹]+|[¼-¾⅐-⅞∉])
     | (?P<mod>(?<=\S)%(?=[\w(])|(?<=\s)%(?={_SPACE}[\w(]))
@@ -59,10 +59,11 @@ _TOKEN = re.compile(
 )
 _PROSE = re.compile(r"(?:[^\S\n]*+>.*(?:\n|\Z))++")
 # A line may open with the number of an exercise's part: a), (b), (iv), 2.
+_PART = r"(?:[a-h]|[ivx]{2,4}|[iv]|[0-9]{1,2})"
 _MARGIN = re.compile(
     rf"""(?P<indent>{_SPACE}*+)
-    (?:(?:\((?:[a-h1-9]|[ivx]{{2,4}}|[iv])\)|(?:[a-z]|[ivx]{{2,4}}|[0-9]{{1,2}})[.)])
-    {_SPACE}++(?=[^\W\d])(?!(?:{"|".join(sorted(RESERVED))})\b))?""",
+    (?:(?:\({_PART}\){_SPACE}|{_PART}[.)](?:{_SPACE}|(?=[PE]\()))
+    {_SPACE}*+(?=[^\W\d])(?!(?:{"|".join(sorted(RESERVED))})\b))?""",
     re.VERBOSE,
 )
 _INVISIBLE = "[\ufeff\u200b\u00ad\u2060]"

@@ -6,7 +6,7 @@ from itertools import pairwise
 from bayeswork.language.doubts import refuse_leading_sign
 from bayeswork.language.expressions import Reader
 from bayeswork.language.lexer import Line, document_of, lines_of
-from bayeswork.language.sentences import reworded, trimmed
+from bayeswork.language.sentences import reworded
 from bayeswork.language.tokens import END, outermost
 from bayeswork.model import limits
 from bayeswork.model.precedence import OR, RANGE
@@ -54,9 +54,8 @@ class _Parser:
         first = line.tokens[0]
         if len(line.tokens) == 1:
             return Statement(">", (first._replace(form="label"),), first.text, first.place)
-        typed = trimmed(line.tokens)
+        typed, tokens = reworded(line.tokens)
         refuse_leading_sign(*typed[:2])
-        tokens = reworded(typed, is_asked=line.tokens[-2].form == "?")
         reader = Reader(tokens)
         if command := reader.advance().text if _is_command(tokens) else self._command:
             keyword, parts = self._commanded(command, reader, line.indent)

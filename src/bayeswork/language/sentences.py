@@ -5,20 +5,22 @@ import re
 from bayeswork.language.tokens import outermost
 from bayeswork.model.syntax import Node
 
-_OPENING_WORDS = ("let", "define", "find", "calculate", "compute")
+_STATING_WORDS = ("let", "define")
+_ASKING_WORDS = ("find", "calculate", "compute", "are", "what")
 _RELATION = r"(?:are )?(?:mutually )?(independent|exclusive|disjoint)(?: events)?"
 _LAST_WORDS = ("independent", "exclusive", "disjoint", "events")
 
 
-def trimmed(tokens: list[Node]) -> list[Node]:
-    """A line's tokens, less the words at its ends that add nothing."""
-    return _without_opening(_without_query(tokens))
-
-
-def reworded(tokens: list[Node], is_asked: bool) -> list[Node]:
-    """A trimmed line as the parser knows it. `is_asked` says that it ended with a `?`."""
-    tokens = _with_odds(_without_parents(tokens))
-    return _with_relation(tokens, is_asked) if tokens[-2].is_word(*_LAST_WORDS) else tokens
+def reworded(line: list[Node]) -> tuple[list[Node], list[Node]]:
+    """A line less the words at its ends that add nothing, and the same as the parser knows it."""
+    typed = _without_opening(_without_query(line))
+    tokens = _with_odds(_without_parents(typed))
+    if [token.text for token in tokens[-4:-1:2]] == [",", "replacement"]:
+        tokens = tokens[:-4] + tokens[-3:]
+    if tokens[-2].is_word(*_LAST_WORDS):
+        is_asked = line[-2].form == "?" or line[0].text.lower() in _ASKING_WORDS
+        tokens = _with_relation(tokens, is_asked)
+    return typed, tokens
 
 
 def _without_query(tokens: list[Node]) -> list[Node]:
@@ -37,10 +39,15 @@ def _without_query(tokens: list[Node]) -> list[Node]:
 
 
 def _without_opening(tokens: list[Node]) -> list[Node]:
-    """`let X ~ ...` and `Find P(A)` without their first word."""
-    first, second = tokens[:2]
-    is_opening = first.form == "name" == second.form and first.text.lower() in _OPENING_WORDS
-    return tokens[1:] if is_opening else tokens
+    """`let X ~ ...` and `What is P(A)` without their opening words."""
+    word = tokens[0].text.lower()
+    count = 2 if word == "what" and tokens[1].is_word("is") else 1
+    is_opening = word in _STATING_WORDS + _ASKING_WORDS
+    return (
+        tokens[count:]
+        if is_opening and {t.form for t in tokens[: count + 1]} == {"name"}
+        else tokens
+    )
 
 
 def _without_parents(tokens: list[Node]) -> list[Node]:
@@ -63,7 +70,7 @@ def _with_odds(tokens: list[Node]) -> list[Node]:
 
 
 def _with_relation(tokens: list[Node], is_asked: bool) -> list[Node]:
-    """`A and B are independent` as `assume independent(A, B)`, or with a `?` as the question."""
+    """`A and B are independent` as `assume independent(A, B)`, or as that question."""
     first, end = tokens[0], tokens[-1]
     start = last = int(first.is_word("assume", "check"))
     while tokens[last].form == "name" and tokens[last + 1].form in (",", "and"):

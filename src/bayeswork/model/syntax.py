@@ -27,7 +27,6 @@ from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError, ErrorKind, Place
 from bayeswork.model.families import FAMILIES
 from bayeswork.model.operations import OPERATIONS
-from bayeswork.model.precedence import SUM as SUM
 
 RESERVED = frozenset(
     {"and", "or", "not", "if", "then", "else", "in", "given", "each", "mod", "true", "false"}

@@ -63,7 +63,7 @@ class Checked:
                 self._follow(statement)
             if statement.keyword == "=" and statement.parts[0].text in wanted and statement.text:
                 self._follow(statement._replace(keyword="", parts=statement.parts[1:]))
-        for name in constants.keys() - self._scope.constants.keys():
+        for name in constants.keys() - (self._scope.constants.keys() & self._scope.places.keys()):
             mend = suggestion(name, self._scope.constants, "constants")
             raise BayesworkError("name", f'there is no constant "{name}"', mend=mend)
 

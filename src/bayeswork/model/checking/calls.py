@@ -66,7 +66,9 @@ def misplaced(scope: Scope, call: Node) -> BayesworkError:
     name = call.text
     if name in LAWS:
         cause = f"{name}(...) is a distribution, and has no value until something is drawn from it"
-        return call.error("model", cause, f"write x ~ {name}(...) on a line above, and use x here")
+        mend = f"write x ~ {name}(...) on a line above, and use x here"
+        ways = "; the ways to choose k of n are C(n, k)" * (name == "binomial")
+        return call.error("model", cause, mend + ways)
     if name in QUESTIONS:
         cause = f"{name}(...) is a question, and its answer is not a number to work with"
         return call.error("model", cause, "ask it on a line of its own")

@@ -156,7 +156,7 @@ class Checker:
             return Literal(TRUTH_WORDS[name])
         if name in scope.decisions:
             raise scope.unknown(node)
-        if not self.is_taken(name) and (other := denied(node)) and self.is_taken(other.text):
+        if not self.is_taken(name) and (other := denied(node)) and other.text in scope.variables:
             return Apply("not", (self.event(other),), node.place)
         return scope.labelled_event(node)
 

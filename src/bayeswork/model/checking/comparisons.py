@@ -104,9 +104,12 @@ def _is_value(checker: "Checker", node: Node, other: Node) -> bool:
 
 
 def listed(checker: "Checker", node: Node) -> Sequence[Node] | None:
-    """The items of a list, written out or named."""
+    """The items of a list that is written out, named, or run together from labels, as HHT is."""
     if node.form == "list":
         return node.parts
+    is_new = node.form == "name" and not checker.is_taken(node.text)
+    if is_new and all(letter in checker.scope.owners for letter in node.text):
+        return [node._replace(form="label", text=letter) for letter in node.text]
     named = checker.scope.lists.get(node.text) if node.form == "name" else None
     return named.nodes if named and not checker.running else None
 

@@ -143,15 +143,17 @@ def _variable(checker: Checker, target: Node, right: Node) -> Variable:
 def _refuse_no_draw(checker: Checker, variable: Variable, right: Node) -> None:
     """Refuse what follows `~` and looks like a distribution, but is one value."""
     name, (first, *others) = variable.name, islice(laws.outcomes(checker, right), _ENOUGH_OUTCOMES)
-    said = write(first)
+    said, value = write(first), variable.law.value if isinstance(variable.law, Certain) else None
     if all((node.form, node.text) == ("call", "exp") for node in (first, *others)):
         rate = write_all(first.parts)
         mend = f"write exponential({rate}) if {rate} is the rate, or {name} = ... for a power of e"
-    elif isinstance(variable.law, Certain) and is_chance(variable.law.value):
+    elif value and is_chance(value):
         mend = f"write {name} ~ bernoulli({said}) for an event with that chance, or {name} = {said}"
+    elif isinstance(value, Ref) and first.form == "name":
+        mend = f"write its distribution again for a new draw, or {name} = {said} for the same one"
     else:
         return
-    raise first.error("model", f"{said} is one number, and leaves nothing to chance", mend)
+    raise first.error("model", f"{said} is one value, and not a distribution", mend)
 
 
 def _add_joint(checker: Checker, targets: Sequence[Node], density: Node) -> None:

@@ -27,6 +27,8 @@ from bayeswork.model.syntax import Node
 if TYPE_CHECKING:
     from bayeswork.model.checking.checker import Checker
 
+EVERYONE = ("all", "All", "total", "Total", "everyone", "Ω", "ξ")
+
 
 def measure(checker: "Checker", call: Node) -> Measure:
     if checker.evidence is None:
@@ -69,11 +71,18 @@ def event(checker: "Checker", call: Node, nodes: Sequence[Node]) -> Expr:
         raise call.error("model", cause, "ask P(...), or use count(...) over repeats")
     if not nodes:
         raise calls.wrong_count(call, "event", 0)
-    if len(nodes) == 1 and nodes[0].is_word("all") and not checker.knows("all"):
+    if means_everyone(checker, call, nodes):
         return TRUE
     return checker.event(
         nodes[0] if len(nodes) == 1 else call._replace(form="and", parts=(*nodes,))
     )
+
+
+def means_everyone(checker: "Checker", call: Node, nodes: Sequence[Node]) -> bool:
+    """Whether the argument is that of `n(all)`, for which a count has other words too."""
+    if len(nodes) != 1 or not nodes[0].is_word(*EVERYONE) or checker.knows(word := nodes[0].text):
+        return False
+    return word == "all" or (call.text == "n" and word not in checker.scope.owners)
 
 
 def evidence(checker: "Checker", given: Sequence[Node]) -> Evidence:

@@ -72,7 +72,7 @@ def _closed(checker: Checker, node: Node) -> Expr:
 def _distribution(checker: Checker, call: Node) -> AskDistribution | None:
     """`P(...)` as a table, unless it is the probability of one event."""
     nodes, given = calls.split_at_bar(call)
-    if len(nodes) == 1 and nodes[0].is_word("all") and not checker.knows("all"):
+    if measures.means_everyone(checker, call, nodes):
         return None
     subjects = measures.subjects(checker, call, nodes)
     whole = any(repeats.is_whole(checker, node) for node in nodes)

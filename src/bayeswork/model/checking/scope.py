@@ -171,7 +171,13 @@ class Scope:
             return f'if {numbered} is a label, write "{numbered}" in quotes'
         if word == "e":
             return "write exp(1)"
-        if word.endswith(("+", "-")) and word[:-1] in self.variables:
+        if (repeated := self.variables.get(stem := word.rstrip("0123456789"))) and repeated.repeat:
+            return f"write {stem}[{word.removeprefix(stem)}]"
+        if (
+            word.endswith(("+", "-"))
+            and (event := self.variables.get(word[:-1]))
+            and event.kind == "truth"
+        ):
             return f"write {word[:-1]} for {word[:-1]}+, and not {word[:-1]} for {word[:-1]}-"
         if joined := joined_names(word, self.variables):
             return f'did you mean "{" and ".join(joined)}"?'

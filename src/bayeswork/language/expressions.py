@@ -4,10 +4,10 @@ from bayeswork.language import hints
 from bayeswork.language.doubts import refuse_split_numbers, undoubted
 from bayeswork.language.lexer import document_of, lines_of
 from bayeswork.language.shorthands import written_out
-from bayeswork.language.tokens import BRACKETS, END, LEAVES, opens_bars, outermost
+from bayeswork.language.tokens import BRACKETS, END, opens_bars, outermost
 from bayeswork.model import limits
 from bayeswork.model.precedence import FORM_BINDING, IF, INFIX_FORMS, NOT, OR, RANGE, SIGN, SUM
-from bayeswork.model.syntax import Node, function_name, too_deep
+from bayeswork.model.syntax import LEAVES, Node, function_name, new_node, too_deep
 
 _ENDINGS = frozenset({",", ":", ")", "]", "}", END})
 _INFIX = INFIX_FORMS | dict.fromkeys("'!", "power")
@@ -54,7 +54,8 @@ class Reader:
 
     def node(self, form: str, first: Node, *parts: Node, text: str = "") -> Node:
         """A node that runs from the token `first` to the last one read."""
-        return Node(form, parts, text, first.document, first.start, self.tokens[self.at - 1].end)
+        end = self.tokens[self.at - 1].end
+        return new_node((form, parts, text, first.document, first.start, end))
 
     def expression(self, binding: int = IF) -> Node:
         """The longest expression here whose operators all bind at least as tightly as `binding`."""
@@ -292,6 +293,12 @@ class Reader:
 
     def _item(self) -> Node:
         first = self.token
+        match self.tokens[self.at : self.at + 4]:
+            # Nearly all of a large network is pairs such as `yes: 0.3`.
+            case _, colon, value, after if colon.form == ":" and after.form in _ENDINGS:
+                if first.form in LEAVES and value.form in LEAVES:
+                    self.at, self.token = self.at + 3, after
+                    return self.node("pair", first, first, value)
         if self.take("each"):
             return self.node("each", first, self.expression())
         item = self.expression()

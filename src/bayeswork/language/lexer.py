@@ -11,7 +11,7 @@ from bayeswork.language.tokens import BRACKETS, END, with_signed_words
 from bayeswork.model import limits
 from bayeswork.model.numerals import NUMERAL
 from bayeswork.model.spelling import WORD, plain_form
-from bayeswork.model.syntax import RESERVED, Document, Node, too_deep
+from bayeswork.model.syntax import RESERVED, Document, Node, new_node, too_deep
 
 _WORDS = {word: word.lower() for word in RESERVED} | {"true": "truth", "false": "truth"}
 _SPELLINGS = {
@@ -33,7 +33,7 @@ _SPELLINGS = {
     "'": "' ′ ’ ᶜ",
 }
 _SIGNS = {sign: form for form, signs in _SPELLINGS.items() for sign in signs.split()}
-_SIGNS |= {sign: sign for sign in [*"<>,:?!√", ".."]}
+_SIGNS |= {sign: sign for sign in [*"<>?!√", ".."]}
 
 # Word processors end a line with any of these.
 _BREAKS = r"\n\v\f\u2028\u2029"
@@ -44,7 +44,8 @@ _QUOTED = r"""
 """
 _TOKEN = re.compile(
     rf"""{_SPACE}*+(?:
-      (?P<word>(?:non-)?{WORD}|∞)
+      (?P<separator>,|:(?!=))
+    | (?P<word>(?:non-)?{WORD}|∞)
     # With a number as close after it as before it, % is a remainder.
     | (?P<number>[$£€]?{NUMERAL}(?:%(?![0-9])|{_SPACE}%(?!{_SPACE}[0-9]))?)
     | (?P<bracket>[][(){{}}])
@@ -57,6 +58,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_PLAIN_GROUPS = frozenset({"separator", "word", "number", "quoted"})
 _PROSE = re.compile(r"(?:[^\S\n]*+>.*(?:\n|\Z))++")
 # A line may open with the number of an exercise's part: a), (b), (iv), 2.
 _PART = r"(?:[a-h]|[ivx]{2,4}|[iv]|[0-9]{1,2})"
@@ -119,7 +121,10 @@ def _tokens(document: Document, at: int) -> tuple[list[Node], int]:
         group = found.lastgroup or ""
         start, end = found.span(group)
         form, text = _read(group, found[group])
-        token = Node(form, (), text, document, start, end)
+        token = new_node((form, (), text, document, start, end))
+        if group in _PLAIN_GROUPS:
+            tokens.append(token)
+            continue
         if group == "bracket":
             _pair_brackets(token, opened)
         elif group == "newline":

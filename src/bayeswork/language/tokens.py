@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from bayeswork.model.syntax import Node
+from bayeswork.model.syntax import LEAVES, Node
 
 END = "end"
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
-LEAVES = frozenset({"name", "number", "label", "truth"})
 _CLOSERS = frozenset(BRACKETS.values())
 _OPERAND_STARTS = LEAVES | {*BRACKETS, *"+-¬~!√", "not", "if"}
 _BEFORE_EVENTS = {*BRACKETS, ",", "=", "!=", ":", "given", "and", "or", "not", "¬", "~"}

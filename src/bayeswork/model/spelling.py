@@ -17,7 +17,7 @@ from bayeswork.model.expressions import (
     Ref,
 )
 from bayeswork.model.precedence import ATOM, FORM_BINDING, IF, INFIX_FORMS, OR, RANGE, SIGN, SUM
-from bayeswork.model.syntax import RESERVED, Node, chain, denied
+from bayeswork.model.syntax import LEAVES, RESERVED, Node, chain, denied
 from bayeswork.model.values import Value, value_text
 
 # Indices that the user did not name begin with this, which no typed name can.
@@ -87,7 +87,7 @@ def write_all(nodes: Iterable[Node]) -> str:
 
 def _written(node: Node, own: int) -> str:
     match node.form, node.parts:
-        case _, () if node.form in ("name", "label", "number", "truth"):
+        case _, () if node.form in LEAVES:
             return _leaf(node)
         case "or" | "and" | "in" | "within", parts:
             return f" {node.form} ".join(write(part, own + 1) for part in parts)

@@ -19,7 +19,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -32,6 +32,7 @@ RESERVED = frozenset(
     {"and", "or", "not", "if", "then", "else", "in", "given", "each", "mod", "true", "false"}
     | {"NOT"}
 )
+LEAVES = frozenset({"name", "number", "label", "truth"})
 # These begin a statement, unless the line defines them.
 COMMANDS = frozenset(
     {"observe", "assume", "check", "decide", "show", "vary", "require", "cases", "network"}
@@ -87,6 +88,9 @@ class Node(NamedTuple):
             yield node
             pending.extend(reversed(node.parts))
 
+
+# From all six fields, this makes a node in half the time that its constructor takes.
+new_node = partial(tuple.__new__, Node)
 
 Keyword: TypeAlias = Literal[
     "~", "=", "in", "", ">", "observe", "observe from", "observe likelihood", "assume", "check",

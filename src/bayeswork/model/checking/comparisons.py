@@ -21,7 +21,7 @@ from bayeswork.model.expressions import (
 )
 from bayeswork.model.laws import FromBase
 from bayeswork.model.spelling import spell, spell_value, write
-from bayeswork.model.syntax import Node, Statement, chain
+from bayeswork.model.syntax import LEAVES, Node, Statement, chain
 from bayeswork.model.values import BLANK, Value, value_text
 
 if TYPE_CHECKING:
@@ -175,15 +175,21 @@ def _has_no_labels(checker: "Checker", node: Node, subject: Expr) -> BayesworkEr
     return checker.scope.unknown(node)
 
 
+def _is_own_label(checker: "Checker", node: Node, subject: Expr) -> bool:
+    labelled = checker.scope.labelled
+    return (
+        node.form in LEAVES and isinstance(subject, Ref) and (subject.name, node.text) in labelled
+    )
+
+
 def _label_of(checker: "Checker", node: Node, subject: Expr) -> Expr:
     scope = checker.scope
     if node.form == "if":
         return checker.conditional(node, lambda branch: _label_of(checker, branch, subject))
-    is_leaf = node.form in ("name", "label", "number", "truth")
-    if is_leaf and isinstance(subject, Ref) and (subject.name, node.text) in scope.labelled:
+    if _is_own_label(checker, node, subject):
         return Literal(node.text)
     labels = scope.labels_of(subject)
-    if is_leaf and (label := typed_label(node.text, labels)) is not None:
+    if node.form in LEAVES and (label := typed_label(node.text, labels)) is not None:
         return Literal(label)
     is_word = node.form == "label" or (node.form == "name" and not checker.knows(node.text))
     is_cell = is_word and isinstance(subject, Ref) and subject.name in scope.columns
@@ -216,6 +222,8 @@ def no_label(node: Node, word: str, subject: Expr, labels: Sequence[str]) -> Bay
 
 def value_of(checker: "Checker", node: Node, subject: Expr) -> Value:
     """The one value of `subject` that a row's case, a key or an observed item names."""
+    if _is_own_label(checker, node, subject):
+        return node.text
     expr = against(checker, node, subject)
     if not is_constant(expr):
         cause = f"a value of {spell(subject)} is needed here, and {write(node)} is not one"

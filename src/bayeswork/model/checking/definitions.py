@@ -119,13 +119,9 @@ def _variable(checker: Checker, target: Node, right: Node) -> Variable:
     if right.form == "name" and not checker.knows(checker.as_column(right).text):
         raise checker.scope.unknown(right)
     checker.drawn = (Ref(name, "number", Index(repeat.index) if repeat else None),)
-    written = list(laws.outcomes(checker, right))
-    for node in written:
-        if node.form == "range":
-            spans.refuse_ragged(node)
-        elif node.form == "sum":
-            spans.refuse_dash(node)
-    fresh = [node for node in written if (node.form, node.text) != ("index", name)]
+    fresh = [
+        node for node in _outcomes(checker, right) if (node.form, node.text) != ("index", name)
+    ]
     kind = sorts.common_kind(checker, fresh)
     labels = laws.labels_in(checker, fresh) if kind == "label" else ()
     variable = Variable(name, kind, FromBase(), labels, repeat, target.place)
@@ -138,6 +134,18 @@ def _variable(checker: Checker, target: Node, right: Node) -> Variable:
     repeat_definitions.refuse_circle(name, repeat, law)
     repeat = replace(repeat, replacement=repeat_definitions.replacement(target, right))
     return replace(variable, law=law, repeat=repeat)
+
+
+def _outcomes(checker: Checker, law: Node) -> list[Node]:
+    """The values written in a law, with each plain one only once."""
+    written: dict[object, Node] = {}
+    for node in laws.outcomes(checker, law):
+        if node.form == "range":
+            spans.refuse_ragged(node)
+        elif node.form == "sum":
+            spans.refuse_dash(node)
+        written.setdefault(id(node) if node.parts else (node.form, node.text), node)
+    return list(written.values())
 
 
 def _refuse_no_draw(checker: Checker, variable: Variable, right: Node) -> None:

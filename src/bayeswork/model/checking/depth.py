@@ -12,6 +12,7 @@ LONGEST_CHAIN = 12
 # A level of brackets may hold a sum of products.
 _DEEPEST = 2 * limits.NESTING + 2
 _MOST_PARTS = 20_000
+_SEVERAL_LEVELS = frozenset({"sum", "product", "if", "call", "index"})
 
 
 def nesting_of(signs: Sequence[str]) -> int:
@@ -24,19 +25,19 @@ def _levels(node: Node) -> int:
     if node.form in ("sum", "product"):
         signs = [sign.form for sign in node.parts[1::2]]
         return nesting_of(signs) if "mod" in signs else min(nesting_of(signs), LONGEST_CHAIN)
-    if node.form == "if":
-        return min(len(node.parts) // 2, LONGEST_CHAIN)
-    return 2 if node.form in ("call", "index") else 1
+    return min(len(node.parts) // 2, LONGEST_CHAIN) if node.form == "if" else 2
 
 
 def refuse_deep(statement: Statement) -> None:
-    pending = [(node, 0) for node in statement.parts]
+    pending = [(statement.parts, 0)]
     while pending:
-        node, depth = pending.pop()
-        depth += _levels(node)
-        if depth > _DEEPEST:
-            raise too_deep(node)
-        pending.extend([(part, depth) for part in node.parts if part.parts])
+        nodes, above = pending.pop()
+        for node in nodes:
+            if node.parts:
+                depth = above + (_levels(node) if node.form in _SEVERAL_LEVELS else 1)
+                if depth > _DEEPEST:
+                    raise too_deep(node)
+                pending.append((node.parts, depth))
 
 
 class Bulk(NamedTuple):

@@ -1,6 +1,7 @@
 """Whether the values written for one variable are numbers, labels, or true and false."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from bayeswork.model.checking.scope import BUILT_IN
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from bayeswork.model.checking.checker import Checker
 
 EVENT_FORMS = frozenset({"truth", "and", "or", "not", "comparison", "in"})
+# A network names each label in every row. Numbers stay apart, since sensitivity moves each alone.
+_shared_label = lru_cache(maxsize=1024)(Literal)
 
 
 def branches(node: Node) -> Iterator[Node]:
@@ -77,7 +80,7 @@ def _is_bit(node: Node) -> bool:
 def of_kind(checker: "Checker", node: Node, kind: Kind) -> Expr:
     """One value, made to be of the kind that it shares with the others."""
     if node.form == kind:
-        return checker.expr(node)
+        return _shared_label(node.text) if kind == "label" else checker.expr(node)
     if kind == "truth":
         return Literal(node.text == "1") if _is_bit(node) else checker.event(node)
     if kind == "label":

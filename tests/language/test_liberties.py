@@ -39,11 +39,57 @@ CHAIN = "x[0] = dry\nx[t in 1..2] ~ given x[t - 1]:\n  dry: choice(dry, wet); we
         ("x ~ N(5, 3^2)\nVar(x)", 9),
         ("draw = 2\na, b ~ choice(1..3) without replacement\nP(a + b = 2draw)", F(1, 3)),
         (CHAIN + "P(x[2] = wet)", F(3, 4)),
+        ("P(D) = 1/5\nP(+|D) = 1\nP(-|not D) = 3/4\nP(D|+)", F(1, 2)),
+        ("P(T⁺) = 0.3\nLR+ = 2\nP(T−) * LR+", F(7, 5)),
+        ("P(non-smoker) = 0.8\nP(smoker)", F(1, 5)),
+        ("P(`A+`) = 0.34\nP(`A-`) = 0.06\nP(`A-`)", F(3, 50)),
+        ("blood ~ {O+: 0.4, O-: 0.1, A+: 0.5}\nP(O-)", F(1, 10)),
+        ("x = 3\n(x+\n  2) * x+|-2|", 17),
+        ("odds(ill) = 1:4\nP(ill)", F(1, 5)),
+        ("b[2] ~ urn(6 black, 4 white), no replacement\nP(all(b = white))", F(2, 15)),
+        ("k = 2\nb ~ urn(a: 2k, c: 1)\nP(a)", F(4, 5)),
+        ("n(total) = 10\nn(A) = 4\nn(all) - n(A)", 6),
+        (FACTS + "P(A xor B)", F(1, 2)),
+        (FACTS + "P(A but not B or B but not A)", F(1, 2)),
+        (FACTS + "P(no A or no B)", F(9, 10)),
+        (FACTS + "2. P(B)", F(2, 5)),
+        (FACTS + "(b) What is P(B)?", F(2, 5)),
+        (FACTS + "2 P(B)", F(4, 5)),
+        (FACTS + "Ｐ（𝐴｜𝐵）", F(1, 4)),
+        (FACTS + r"P(A^{c} \cap B) =", F(3, 10)),
+        (FACTS + "# seen\u2028observe B\nP(A)", F(1, 4)),
+        ('x ~ choice("（a）", "(a)", b)\nP(x = "(a)")', F(1, 3)),
+        ("P(A) = P(B) = 1/2\nA and B are independent\nP(A or B)", F(3, 4)),
+        ("P(A) = P(B) = 1/3\nassume A, B mutually exclusive\nP(A or B)", F(2, 3)),
+        ("Let p ~ choice(1/4, 3/4).\nX | p ~ B(2, p)\nP(X => 2)", F(5, 16)),
+        ("X ~ density(x, 0..1)\nE(X)", F(2, 3)),
+        ("win ~ {$0: 0.9, $50: 0.1}\nσ(win)", 15),
+        ("t[3] ~ choice(H, T)\nP(t = HHT)", F(1, 8)),
+        ("x ~ choice(1 to 4)\nP(x is not 2 | x ∉ {1})", F(2, 3)),
+        (DIE + "P(die % 3 == 0) + 7 % 4 + 7%4 + 50 %", F(41, 6)),
+        (DIE + "k = 9\nsum(k * P(die = k) for k in 1..6)", F(7, 2)),
+        (DIE + "mean(max(P(die >= j + k) for j in 1..k) for k in 1..2)", F(3, 4)),
+        ("½ + 3√4 + 10⁻² + round(2/3, 2) + round(2.5) + e^0", F(1118, 100)),
+        ("e = 3\ne^2", 9),
+        ("3·2·1 + (60-64)/2 + 1-5%", F(99, 20)),
     ],
 )
 def test_meaning(text, expected):
     for spelt in (text, parse_script(text).text):
         assert bw.parse(spelt).answers()[-1].value == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("check P(B | A) ≈ 0.33", True),
+        ("check odds(B) = 2:3", True),
+        ("Are A and B independent", False),
+        ("A, B independent?", False),
+    ],
+)
+def test_a_claim(claim, holds):
+    assert bw.parse(FACTS + claim).answers()[-1].holds is holds
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,71 @@ def test_slip(text, kind, caret, words):
 
 
 @pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("t ~ exp(1/5)", "exponential(1 / 5)"),
+        (JAR + "t ~ given jar:\n  J1: exp(1)\n  J2: exp(2)", "exponential(1)"),
+        ("rain ~ 30%", "rain ~ bernoulli(30%)"),
+        ("bag = urn(a: 5, b: 3)\nx[2] ~ bag without replacement", "distribution again"),
+        (JAR + "x ~ given jar:\n  J1: 0.1\n  J2: 0.3\nP(x = true)", "bernoulli"),
+        ("x ~ choice(1–6)", "1..6"),
+        ("age ~ {0-17: 0.2, 18-64: 0.8}", '"0-17"'),
+        (DIE + "P(die in {2-4})", "2..4"),
+        ("x ~ choice(1:6)", "choice(1..6)"),
+        ("x ~ choice(0..0.5)", "0..0.5 step"),
+        ("x ~ choice(1..2.5, 7)", "1..2.5 step"),
+        ("x ~ choice($1,500)", "1500"),
+        ("x ~ choice(０，５, １，５)", "0.5"),
+        ("P(A) = 0·5", "0.5"),
+        ("z = 1·96", "1.96"),
+        ("P(A) = 1 in 10.000", "1 in 10000"),
+        ("n(A) = 30 (15%)", "write 30,"),
+        ("P(A) = 1–5%", "1%..5%"),
+        ("check 5!=120", "5! = 120"),
+        (DIE + "P(die ! = 3)", "die != 3"),
+        (DIE + "P(die = 2 + die = 3)", "die = 2 or die = 3"),
+        (DIE + "P(die > 2 < 5)", "2 < x < 5"),
+        (DIE + "P(die ≈ 3)", "range"),
+        (FACTS + "P(A) + P(B)\n- P(A and B)", "brackets"),
+        (FACTS + "P(neither A or B)", "neither A nor B"),
+        (FACTS + "P(A or B but not A)", "brackets"),
+        (FACTS + "P(A xor B or A)", "brackets"),
+        (FACTS + "P(A^B)", "A and B"),
+        ("grade ~ choice(A+, B, C)\nP(A-)", "not defined"),
+        ("ill ~ bernoulli(0.1)\nt | ill ~ bernoulli(0.9)", "t ~ given ill:"),
+        ("x = 3\nx+=1", "defined once"),
+        ("p = 30\np%-1", "percentage"),
+        ("x = 1:6", "1..6"),
+        ("x = 4\n√2x", "sqrt("),
+        ("2³√8", "another degree"),
+    ],
+)
+def test_text_with_two_readings_is_refused(text, words):
+    assert words in refusal(text).message
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (DIE + "P(die between 2 and 4)", "2 <= die <= 4"),
+        (DIE + "P(die is at least 5)", "die >= 5"),
+        (DIE + "P(die is even)", "die mod 2 = 0"),
+        ("x ~ choice(1, 2, ..., 9)", "1..9"),
+        ("f(x) = x/8 for 0 < x < 4", "x ~ density(x/8, 0..4)"),
+        (JAR + "if jar = J1: b ~ urn(r: 1)", '"J1: urn(r: 1)"'),
+        (FACTS + "P(A) | B", "P(A | B)"),
+        (FACTS + r"P(\bar{A})", "not A"),
+        ("P(X = 1) = 0.2\nP(X = 2) = 0.8", "X in {1, 2}"),
+        ("P(high blood pressure and old) = 0.3", "high_blood_pressure"),
+        (URN + "P(ball2 = red)", "ball[2]"),
+        ("52C5", "C(52, 5)"),
+    ],
+)
+def test_a_phrase_that_we_lack_gets_the_line_to_type(text, line):
+    assert line in refusal(text).mend
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "p = 0,5",
@@ -146,6 +211,7 @@ def test_a_thousands_comma_is_never_a_wrong_number(text):
         "(" * 10_000 + "1" + ")" * 10_000,
         "not " * 10_000 + "true",
         "P(A" + "'" * 10_000 + ") = 1",
+        DIE + "sum(sum(P(die = j + k) for j in 1..100) for k in 1..100)",
         "2" + "^2" * 10_000,
         "nPr(1, " * 50 + "1" + ")" * 50,
     ],

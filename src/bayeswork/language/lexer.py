@@ -86,7 +86,8 @@ def document_of(text: str, origin: str = "") -> Document:
     if not text.isascii():
         text = unicodedata.normalize("NFC", re.sub(_INVISIBLE, "", text))
         if re.search(_STYLED, text):
-            kept = rf"{_QUOTED} | \#.* | ^[^\S\n]*+>.*"
+            # Quotations, closed or not, comments and prose stay as they are.
+            kept = rf"{_QUOTED} | [\#\"`“”„‘].* | ^[^\S\n]*+>.*"
             text = re.sub(f"(?mx){kept} | ({_STYLED})", _unstyled, text)
     return Document(text, origin)
 

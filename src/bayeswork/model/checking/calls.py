@@ -38,6 +38,10 @@ _USUAL_NAMES |= {
     for name, family in FAMILIES.items()
     for word in family.ambiguous.split()
 }
+_NAMESAKES = {
+    "binomial": "; the ways to choose k of n are C(n, k)",
+    "logistic": "; the logistic function is 1 / (1 + exp(-z))",
+}
 
 
 def split_at_bar(call: Node) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
@@ -67,8 +71,7 @@ def misplaced(scope: Scope, call: Node) -> BayesworkError:
     if name in LAWS:
         cause = f"{name}(...) is a distribution, and has no value until something is drawn from it"
         mend = f"write x ~ {name}(...) on a line above, and use x here"
-        ways = "; the ways to choose k of n are C(n, k)" * (name == "binomial")
-        return call.error("model", cause, mend + ways)
+        return call.error("model", cause, mend + _NAMESAKES.get(name, ""))
     if name in QUESTIONS:
         cause = f"{name}(...) is a question, and its answer is not a number to work with"
         return call.error("model", cause, "ask it on a line of its own")

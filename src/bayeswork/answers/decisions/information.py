@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from bayeswork.answers.decisions.measures import decision_in
@@ -31,6 +32,9 @@ from bayeswork.model.spelling import spell
 if TYPE_CHECKING:
     from bayeswork.answers.solver import Solver
 
+# The probability of the readings that the rounding of a cut-off can put on its wrong side.
+_MISPLACED = Fraction(1, 10**10)
+
 
 def worth(solver: "Solver", measure: Measure) -> Worth | OpenWorth:
     decision, findings = decision_in(solver.problem, measure), measure.arguments[1:]
@@ -57,7 +61,7 @@ def _gain(solver: "Solver", measure: Measure, before: Verdict, outcomes: Sequenc
         mean = Measure("E", (Apply("+", tuple(leads)),), measure.evidence, measure.place)
         return mean if changes else Literal(0)
     gained = sum(_fixed(change.probability) * _regret(change.verdict, now) for change in changes)
-    return Literal(simplest(gained) + _unlisted(outcomes))
+    return Literal(simplest(gained) + _doubt(solver, measure, outcomes))
 
 
 def _choices(solver: "Solver", measure: Measure) -> tuple[Verdict, tuple[Outcome, ...]]:
@@ -65,12 +69,18 @@ def _choices(solver: "Solver", measure: Measure) -> tuple[Verdict, tuple[Outcome
     decision, evidence = decision_in(solver.problem, measure), measure.evidence
     findings, before = measure.arguments[1:], verdict(solver, decision, evidence)
     if solver.is_on_facts(measure):
-        events = (event_of(findings, values) for values in solver.facts.combinations(findings))
+        events: Iterable[Expr] = (
+            event_of(findings, values) for values in solver.facts.combinations(findings)
+        )
         outcomes = tuple(_on_each(solver, decision, events, evidence))
         _refuse_open(decision, before, outcomes)
     elif (reading := first_continuous(solver, findings, evidence)) is not None:
-        _refuse_noisy(solver.problem, decision, findings, reading)
-        outcomes = tuple(_on_each(solver, decision, _wins(decision), evidence))
+        events = (
+            _wins(decision)
+            if _settle_payoffs(solver.problem, decision, findings)
+            else _ranges(solver, decision, reading, measure)
+        )
+        outcomes = tuple(_on_each(solver, decision, events, evidence))
     else:
         outcomes = tuple(_on_each_value(solver, decision, findings, evidence))
     return before, outcomes
@@ -114,6 +124,28 @@ def _wins(decision: Decision) -> Iterator[Expr]:
         yield conjunction(*earlier, *later)
 
 
+def _ranges(
+    solver: "Solver", decision: Decision, reading: Expr, measure: Measure
+) -> Iterator[Expr]:
+    """The ranges of a noisy reading, on each of which one option is best throughout."""
+    from bayeswork.answers.densities import marginal
+
+    name, evidence = spell(reading), solver.closed_evidence(measure.evidence)
+    if len(measure.arguments) > 2 or marginal(solver, reading, evidence).point_mass:
+        cause = (
+            f"{name} leaves the payoffs of {decision.name} uncertain, and the value of such a "
+            "reading is worked out only if it stands alone and has no point mass"
+        )
+        mend = f"value it against a cut-off, as in value({name} > 1, {decision.name})"
+        raise BayesworkError("unsupported", cause, mend=mend)
+    first = decision.options[0][0]
+    leads = [solver.closed(lead(decision, option, first)) for option, _ in decision.options]
+    cuts = solver.continuous.switches(solver.closed(reading), leads, evidence)
+    above = [(Apply(">", (reading, Literal(cut))),) for cut in cuts]
+    below = [(Apply("<=", (reading, Literal(cut))),) for cut in cuts]
+    return (conjunction(*low, *high) for low, high in zip([(), *above], [*below, ()], strict=True))
+
+
 def _fixed(value: Number | Bounds) -> Number:
     assert not isinstance(value, Bounds), "only facts leave bounds"
     return value
@@ -123,13 +155,17 @@ def _regret(found: Verdict, option: str) -> Number:
     return magnitude(_fixed(found.expected[found.best[0]]) - _fixed(found.expected[option]))
 
 
-def _unlisted(outcomes: Sequence[Outcome]) -> Number:
-    """Nothing, or 0 with an error that allows for the results far out in an endless tail."""
-    tail = 1 - sum(_fixed(outcome.probability) for outcome in outcomes)
-    if not tail:
+def _doubt(solver: "Solver", measure: Measure, outcomes: Sequence[Outcome]) -> Number:
+    """Nothing, or 0 with an error for the results that may be left out or in the wrong range."""
+    findings, decision = measure.arguments[1:], decision_in(solver.problem, measure)
+    share = 4 * magnitude(1 - sum(_fixed(outcome.probability) for outcome in outcomes))
+    is_continuous = first_continuous(solver, findings, measure.evidence) is not None
+    if is_continuous and not _settle_payoffs(solver.problem, decision, findings):
+        share = _MISPLACED
+    if not share:
         return 0
     means = (_fixed(mean) for outcome in outcomes for mean in outcome.verdict.expected.values())
-    return Real(Decimal(0), to_decimal(4 * magnitude(tail) * max(map(magnitude, means))))
+    return Real(Decimal(0), to_decimal(share * max(map(magnitude, means))))
 
 
 def _refuse_open(decision: Decision, before: Verdict, outcomes: Sequence[Outcome]) -> None:
@@ -141,9 +177,7 @@ def _refuse_open(decision: Decision, before: Verdict, outcomes: Sequence[Outcome
             raise BayesworkError("model", cause, mend=f"ask {asked} to see what would settle it")
 
 
-def _refuse_noisy(
-    problem: Problem, decision: Decision, findings: Sequence[Expr], reading: Expr
-) -> None:
+def _settle_payoffs(problem: Problem, decision: Decision, findings: Sequence[Expr]) -> bool:
     def is_settled(expr: Expr) -> bool:
         if expr in findings:
             return True
@@ -153,11 +187,4 @@ def _refuse_noisy(
         is_single = is_derived(variable.law) and not variable.repeat
         return is_single and all(map(is_settled, expressions_in(variable.law)))
 
-    if not all(map(is_settled, state_subjects(decision))):
-        name = spell(reading)
-        cause = (
-            f"{name} is continuous and leaves the payoffs of {decision.name} uncertain, "
-            "so its value is not worked out"
-        )
-        mend = f"value a reading against a cut-off, as in value({name} > 1, {decision.name})"
-        raise BayesworkError("unsupported", cause, mend=mend)
+    return all(map(is_settled, state_subjects(decision)))

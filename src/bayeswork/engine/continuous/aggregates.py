@@ -8,7 +8,7 @@ from bayeswork.engine.continuous import functions as fn
 from bayeswork.engine.continuous.cases import Case
 from bayeswork.engine.continuous.draws import Draw, named_draw, one_draw, selected
 from bayeswork.engine.continuous.integration import Integrator
-from bayeswork.engine.continuous.pooled_laws import chance_of, extreme_of, pooled_law
+from bayeswork.engine.continuous.pooled_laws import chance_of, extreme_of, law_of, pooled_law
 from bayeswork.engine.continuous.reading import Context, FloorError, listed_values
 from bayeswork.engine.continuous.terms import ENDLESS, ONE, ZERO, Term, Unknown, added, as_term
 from bayeswork.engine.continuous.values import is_whole, possible_values
@@ -230,7 +230,9 @@ def _given_others(ground: "Ground", pool: Pool, draw: Draw, x: Unknown) -> Draw 
     if opposite is None or shared != [replace(pool, how=opposite)]:
         raise OverlapError(pool.name, None)
     known = ground.pools[shared[0]]
-    others, _ = draw.cut(
+    each = law_of(pool.body, draw, x, integrator)
+    assert each is not None
+    others, _ = each.cut(
         *((known, ENDLESS) if opposite == "min" else (-ENDLESS, known)), integrator
     )
     return extreme_of(others, pool.count - 1, pool.how == "max", integrator)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from bayeswork.engine.continuous import special
+from bayeswork.engine.continuous import special, uniform_sums
 from bayeswork.engine.continuous.constants import NotElementaryError, value
 from bayeswork.engine.continuous.scaled import (
     EPSILON,
@@ -230,4 +230,5 @@ _FUNCTIONS: dict[str, Callable[..., object]] = {
     "student_mass": special.student_mass,
     "gamma_mass": special.gamma_mass,
     "beta_mass": special.beta_mass,
+    "uniform_sum": uniform_sums.log_density_per_term,
 }

@@ -5,18 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from bayeswork.engine.continuous import functions as fn
 from bayeswork.engine.continuous.constants import NotElementaryError, exponential_parts, value
 from bayeswork.engine.continuous.families import FAMILIES
-from bayeswork.engine.continuous.functions import (
-    LOG_ZERO,
-    between,
-    both,
-    is_event,
-    substituted,
-    weight,
-)
 from bayeswork.engine.continuous.leaders import Leaders
-from bayeswork.engine.continuous.spans import EVENTS
+from bayeswork.engine.continuous.spans import EVENTS, sign
 from bayeswork.engine.continuous.terms import (
     ONE,
     ZERO,
@@ -37,6 +30,9 @@ from bayeswork.engine.continuous.terms import (
 )
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import magnitude
+
+# A higher power could overflow, so it joins the logarithm.
+_HIGHEST_PLAIN_POWER = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +60,7 @@ class Case:
 
     @property
     def integrand(self) -> Term:
-        return multiplied([weight(self.log), self.factor, *self.tests])
+        return multiplied([fn.weight(self.log), self.factor, *self.tests])
 
     def times(self, *others: "Case") -> "Case":
         cases = (self, *others)
@@ -80,11 +76,11 @@ class Case:
 
     def changed(self, changes: Mapping[Term, Term], *new: Unknown) -> "Case":
         """The case after a substitution, which may put new unknowns in the place of old ones."""
-        log, factor, *tests = substituted(self.terms, changes)
+        log, factor, *tests = fn.substituted(self.terms, changes)
         return case_of(log, factor, tests, self.unknowns.difference(changes).union(new))
 
     def fixed(self, x: Unknown, point: Term) -> "Case":
-        return self.changed({x: point}).where(between(point, as_term(x.low), as_term(x.high)))
+        return self.changed({x: point}).where(fn.between(point, as_term(x.low), as_term(x.high)))
 
     def parts(self) -> Iterator["Case"]:
         """The smallest cases of which this is the product, none with unknowns of its own."""
@@ -116,15 +112,17 @@ def case_of(
     """A case with each event among its tests, and each exponential in its logarithm."""
     events, logs, plain = list(tests), summands(log), []
     for base, exponent in factors(factor):
-        if is_event(base) and exponent > 0:
+        if fn.is_event(base) and exponent > 0:
             events.append(base)
         elif is_call(base, "exp", "weight"):
             logs.append((base.args[0], exponent))
+        elif magnitude(exponent) > _HIGHEST_PLAIN_POWER and base.unknowns and sign(base) > 0:
+            logs.extend((part, times * exponent) for part, times in summands(fn.log(base)))
         else:
             plain.append((base, exponent))
-    event = both(*events)
+    event = fn.both(*events)
     log = combination((_spelt_out(part), times) for part, times in logs)
-    if event is ZERO or dict(summands(log)).get(LOG_ZERO, 0) > 0:
+    if event is ZERO or dict(summands(log)).get(fn.LOG_ZERO, 0) > 0:
         return NOTHING
     kept = frozenset(event.args if is_call(event, "and") else {event} - {ONE})
     return Case(log, product(plain), kept, frozenset(unknowns))

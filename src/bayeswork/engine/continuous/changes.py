@@ -17,6 +17,7 @@ from bayeswork.engine.continuous.terms import (
     ENDLESS,
     ONE,
     ZERO,
+    End,
     Integral,
     Product,
     Rational,
@@ -169,8 +170,9 @@ def _sharpest_centre(case: Case, x: Unknown) -> Exact | None:
     """The middle one of the numbers from which the logarithm measures x, or the end nearest it."""
     gaps = [part for part in holding(x, case.log) if isinstance(part, Sum) and part.args == (x,)]
     centres = sorted(-Fraction(gap.constant) / gap.coefficients[0] for gap in gaps if gap.constant)
-    centre = min(max(centres[len(centres) // 2], x.low), x.high) if centres else 0
-    return Fraction(centre) if abs(centre) > 100 else None
+    middle: End = centres[len(centres) // 2] if centres else 0
+    centre = Fraction(min(max(middle, x.low), x.high))
+    return centre if centres and magnitude(centre) > 100 else None
 
 
 def around_peak(case: Case, integral: Term) -> list[Case]:

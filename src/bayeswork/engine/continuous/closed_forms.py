@@ -42,6 +42,7 @@ from bayeswork.engine.continuous.terms import (
 from bayeswork.model.numbers import magnitude
 
 _HIGHEST_MOMENT = 12
+_HIGHEST_POWER = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +112,7 @@ def about(centre: Term, factor: Term, x: Unknown) -> dict[int, Term] | None:
     """A polynomial in x, by its powers of x − centre."""
     gap = continuous("gap")
     weights = powers(at(factor, x, centre + gap), gap)
-    if weights is None or not is_polynomial(weights):
+    if weights is None or not is_polynomial(weights) or max(weights, default=0) > _HIGHEST_POWER:
         return None
     return {int(k): times for k, times in weights.items()}
 

@@ -25,7 +25,7 @@ from bayeswork.model.numbers import Exact, Number, simplest
 
 _STEPS = np.linspace(0, 1, 65)
 _NARROWINGS = 9
-_MISSED = 1e-8
+_MISSED, _WORST_ERROR = 1e-8, 1e-3
 _SIMPLE_DENOMINATOR = 100_000
 
 
@@ -50,7 +50,7 @@ def first_past(is_past: Callable[[Array], Mask], before: Array, past: Array) -> 
     return before, past
 
 
-def beyond_floats() -> BayesworkError:
+def _beyond_floats() -> BayesworkError:
     cause = "this density is too narrow, or too far out, to trace"
     return BayesworkError("limit", cause, mend="shift or rescale it")
 
@@ -66,7 +66,7 @@ class Curve:
         self._integral = Integral((density,), x)
         rounds = Quadrature(self._integral, roughly).traced()
         if not rounds:
-            raise beyond_floats()
+            raise _beyond_floats()
 
         def gathered(read: Callable[[Settled], Array]) -> Array:
             return np.concatenate([read(each)[each.chosen] for each in rounds])
@@ -82,14 +82,14 @@ class Curve:
         order = np.lexsort((panels.start, low))
         order = order[units[order] > 0]
         if not len(order):
-            raise beyond_floats()
+            raise _beyond_floats()
         self.log_area = float(logs.max() + np.log(area))
         self.error = float(
             units @ gathered(lambda each: each.error + each.spill + each.tail) / area + 1e-14
         )
         # The density's area is known to be 1, so any other shows a peak that was missed.
         if abs(self.log_area) > _MISSED + 10 * self.error:
-            self.error = abs(self.log_area)
+            self.error = max(abs(self.log_area), _WORST_ERROR)
         self._panels, self._segments = panels[order], Segments(order, low[order], high[order])
         plan = replace(layout(self._integral, 1), spikes=())
         with np.errstate(all="ignore"):
@@ -100,6 +100,11 @@ class Curve:
         self._areas = legendre.legint(self._series, lbnd=-1, axis=1)
         self._before = np.concatenate([[0.0], np.cumsum(self._areas.sum(axis=1))])
         self.nodes = (np.arange(len(order))[:, None] + _to_fraction(NODES)).ravel()
+
+    def check_traced(self) -> None:
+        """Refuse a curve that is too rough for its peaks to be trusted."""
+        if not self.error < _WORST_ERROR:
+            raise _beyond_floats()
 
     def _read(self, series: Array, places: Array) -> Array:
         panel, fraction = np.divmod(places, 1)
@@ -166,7 +171,7 @@ class Curve:
             points = self._segments[panel : panel + 1].points(t)
             scope = scope_at(self.x, plan, outer, np.zeros(1, np.intp), points)
             logs = np.broadcast_to(scope.scaled(plan.body).log, t.shape)[0]
-        return logs[np.isfinite(logs)]
+        return np.asarray(logs[np.isfinite(logs)])
 
     def end_at(self, node: int) -> Number:
         """The end of a stretch, exactly, from its first or last node."""

@@ -28,7 +28,7 @@ from bayeswork.engine.continuous.terms import (
 
 _MOST_CORNERS = 12
 _COSTS = {"softplus": 12, "lgamma": 20, "normal_mass": 120} | dict.fromkeys(
-    ["gamma_mass", "beta_mass", "student_mass"], 600
+    ["gamma_mass", "beta_mass", "student_mass", "uniform_sum"], 600
 )
 # Spikes that get a cut of their own, by how many integrals are nested.
 _MOST_SPIKES = {1: 400, 2: 8, 3: 2}

@@ -13,13 +13,14 @@ from bayeswork.engine.continuous.integration import Integrator, quotient
 from bayeswork.engine.continuous.marginals import Marginal
 from bayeswork.engine.continuous.quadrature import DivergenceError
 from bayeswork.engine.continuous.quantiles import quantile
+from bayeswork.engine.continuous.switches import switches
 from bayeswork.engine.continuous.tables import chances
 from bayeswork.engine.continuous.terms import ZERO
 from bayeswork.engine.continuous.validation import validate
 from bayeswork.engine.story.engine import StoryEngine
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Evidence, Expr, place_of
-from bayeswork.model.numbers import Number, ratio
+from bayeswork.model.numbers import Exact, Number, ratio
 from bayeswork.model.problem import Problem
 from bayeswork.model.spelling import spell
 
@@ -88,6 +89,11 @@ class ContinuousEngine:
     def quantile(self, subject: Expr, level: Number, evidence: Evidence) -> Number | None:
         marginal = self.marginal(subject, evidence)
         return None if marginal is None else quantile(marginal, level)
+
+    def switches(self, reading: Expr, payoffs: Sequence[Expr], evidence: Evidence) -> list[Exact]:
+        """The readings at which another payoff comes to have the highest mean."""
+        belief = self.known(evidence).belief([reading, *payoffs])
+        return [] if belief is None else switches(belief)
 
     def density(self, point: Sequence[tuple[Expr, Expr]], evidence: Evidence) -> Number | None:
         """The joint density of some subjects, each at its value."""

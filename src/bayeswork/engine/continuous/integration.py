@@ -19,11 +19,12 @@ from bayeswork.engine.continuous.nesting import (
     is_listed,
     is_too_tangled,
     nested,
+    refuse_long_sums,
     summed_locally,
     too_many_cases,
 )
 from bayeswork.engine.continuous.quadrature import ImpreciseError, evaluated
-from bayeswork.engine.continuous.terms import Call, Term, Unknown, added, as_term
+from bayeswork.engine.continuous.terms import Call, Term, Unknown, added, as_term, bottom_up
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Number
@@ -113,7 +114,8 @@ class Integrator:
                 yield outside.times(self._last_resort(parts[0]))
 
     def _count_step(self, case: Case, exactly: bool) -> None:
-        self._steps += 10 + len(case.log.args) + len(case.factor.args) + 3 * len(case.tests)
+        parts = bottom_up([case.factor, *case.tests], lambda part: part.unknowns)
+        self._steps += 10 + len(case.log.args) + sum(len(part.args) for part in parts)
         if exactly and self._steps > self._last_exact_step:
             raise _NoFormulaError
         if self._steps > _MOST_STEPS:
@@ -121,6 +123,7 @@ class Integrator:
 
     def _simpler(self, case: Case, exactly: bool) -> Sequence[Case] | None:
         """Cases with the same sum, each nearer to being done."""
+        refuse_long_sums(case)
         graph = graph_of(case)
         in_turn = sorted(graph, key=lambda x: len(graph[x]))
         if (
@@ -184,7 +187,8 @@ class Integrator:
                 raise ImpreciseError
             return found
         unit = parts[0].log
-        return _worked_out(Case(unit, added(replace(p, log=p.log - unit).integrand for p in parts)))
+        whole = added(replace(part, log=part.log - unit).integrand for part in parts)
+        return case_of(unit, as_term(evaluated(whole)))
 
     def _exactly(self, case: Case) -> Case | None:
         before, self._last_exact_step = self._steps, self._steps + _MOST_EXACT_STEPS

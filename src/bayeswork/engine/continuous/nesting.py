@@ -9,14 +9,18 @@ from bayeswork.engine.continuous.cases import Case, sum_of
 from bayeswork.engine.continuous.closed_forms import closed_form
 from bayeswork.engine.continuous.edges import depth
 from bayeswork.engine.continuous.families import FAMILIES
+from bayeswork.engine.continuous.spans import COMPARISONS, span
 from bayeswork.engine.continuous.terms import (
     Call,
     Integral,
+    Sum,
     Term,
     Unknown,
     as_term,
     by_rank,
+    factors,
     holding,
+    is_call,
     summands,
 )
 from bayeswork.model import limits
@@ -26,6 +30,7 @@ from bayeswork.model.errors import BayesworkError
 Graph: TypeAlias = dict[Unknown, set[Unknown]]
 
 FEW_VALUES = 32
+_LONGEST_SUM = 24
 # Parts of formulas rewritten in summing out discrete unknowns.
 _MOST_WORK = 300_000
 
@@ -33,6 +38,28 @@ _MOST_WORK = 300_000
 def too_many_cases() -> BayesworkError:
     cause = "this falls into too many cases to integrate one by one"
     return BayesworkError("limit", cause, mend="ask about fewer repeats at a time")
+
+
+def refuse_long_sums(case: Case) -> None:
+    """Only of normals can a long sum be compared with something, by way of `sheared`."""
+    for test in case.tests:
+        if is_call(test, *COMPARISONS) and isinstance(total := test.args[0], Sum):
+            hard = [part for part in total.args if not _may_be_normal(part)]
+            smooth = {
+                x for part in hard for x in part.unknowns & case.unknowns if not x.is_discrete
+            }
+            if min(len(hard), len(smooth)) > _LONGEST_SUM:
+                cause = f"the sum of these {len(hard):,} continuous quantities has no formula"
+                mend = "ask for its mean and SD, which give the normal approximation"
+                raise BayesworkError("unsupported", cause, mend=mend)
+
+
+def _may_be_normal(part: Term) -> bool:
+    return all(
+        isinstance(base, Unknown) and span(base) == (-math.inf, math.inf) and exponent == 1
+        for base, exponent in factors(part)
+        if base.unknowns
+    )
 
 
 def is_listed(x: Unknown) -> bool:

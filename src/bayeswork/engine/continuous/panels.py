@@ -7,7 +7,7 @@ from numpy.polynomial import legendre
 
 from bayeswork.engine.continuous.arrays import Places
 from bayeswork.engine.continuous.scaled import EPSILON, Floats, Scaled
-from bayeswork.engine.continuous.segments import REACH
+from bayeswork.engine.continuous.segments import REACH, Segments
 from bayeswork.engine.continuous.special import Array, Mask
 
 ORDER = 32
@@ -75,12 +75,17 @@ def joined(*groups: Panels) -> Panels:
 
 
 class Round:
-    """Some panels and the integrand at their nodes. Sums are in units of e to the `log`.
+    """Some panels, on the stretches `under`, and the integrand at their nodes.
 
-    `blur` is the share of each panel's width by which rounding can move a node.
+    Sums are in units of e to the `log`. `blur` is the share of each panel's width by which
+    rounding can move a node.
     """
 
-    def __init__(self, panels: Panels, values: Scaled, blur: Array) -> None:
+    def __init__(self, panels: Panels, under: Segments, values: Scaled, blur: Array) -> None:
+        self._is_finite = np.isfinite(np.column_stack([under.low, under.high]))
+        ends = np.column_stack([-panels.start, panels.stop])
+        # Whether the stretch is followed no farther than a panel's start, and than its stop.
+        self._is_last = ends == np.where(self._is_finite, FARTHEST, REACH)
         self.panels, self._is_void, self._blur = panels, ~(values.log < np.inf), blur + EPSILON
         self._logs = np.where(self._is_void, -np.inf, values.log)
         self._top = self._logs.max(axis=1)
@@ -89,6 +94,7 @@ class Round:
         self.heights = self._weighed(values.share)
         self.size, self.sum = _integrals(self._sizes), _integrals(self.heights)
         self.inherited, self.spill = (_integrals(self._weighed(f)) for f in values.fields[2:])
+        self._spilling = np.count_nonzero(np.asarray(values.spill) > _ROUGHEST, axis=1)
         self.inherited += blur * self.size / 4
         probes = np.abs(np.einsum("kn,pn->kp", _PROBES, self.heights))
         earlier, self.roughness = probes[:4].max(axis=0), probes[4:].max(axis=0)
@@ -118,7 +124,14 @@ class Round:
         is_idle = 8 * unseen < slack + np.log(tolerance) - _MARGIN
         is_noise = self.roughness <= self.inherited + self._blur * self.size
         is_noise &= np.count_nonzero(live, axis=1) > ORDER // 2
-        return is_good | is_idle | is_noise | (self._blur > _ROUGHEST), live
+        is_hopeless = (self._blur > _ROUGHEST) | (self._diverges() & (unseen == 0))
+        return is_good | is_idle | is_noise | is_hopeless, live
+
+    def _diverges(self) -> Mask:
+        """Whether a panel is highest where its stretch is given up, or its inner integrals are."""
+        is_top = self._sizes[:, [0, -1]] == 1
+        inner = (self.spill > _ROUGHEST * self.size) & (self._spilling > ORDER // 2)
+        return np.asarray((is_top & self._is_last).any(axis=1) | inner)
 
     def _hidden_peaks(self) -> tuple[Places, Places, Array]:
         """Each sharp local maximum of the logarithm, and how high a peak beside it could be."""
@@ -139,16 +152,15 @@ class Round:
         beside[:, :-1] |= void[:, 1:]
         return np.asarray((self._sizes * beside).sum(axis=1) / self.panels.half)
 
-    def past_limits(self, low: Array, high: Array) -> Array:
-        """What lies past the last nodes of the stretches from `low` to `high`.
+    def past_limits(self) -> Array:
+        """What lies past the last nodes of the stretches.
 
         A tail that falls as a power is summed, and has an error. Of any other there is only the
         weight at the last node. These are the three rows.
         """
-        found, half = np.zeros((3, len(low))), self.panels.half
-        for t, end, nodes in ((-self.panels.start, low, _FIRST), (self.panels.stop, high, ~_FIRST)):
-            rows = np.flatnonzero(t == np.where(np.isfinite(end), FARTHEST, REACH))
-            rows = rows[self._sizes[rows, nodes[0]] > EPSILON]
+        found, half = np.zeros((3, len(self.panels))), self.panels.half
+        for is_last, nodes in zip(self._is_last.T, (_FIRST, ~_FIRST), strict=True):
+            rows = np.flatnonzero(is_last & (self._sizes[:, nodes[0]] > EPSILON))
             if len(rows):
                 last = self.heights[rows, nodes[0]] / half[rows]
                 reach, doubt = _power_tail(
@@ -159,12 +171,10 @@ class Round:
                 found[:, rows] += np.where(is_power, summed, np.outer([0, 0, 1], np.abs(last)))
         return found
 
-    def extensions(self, live: Mask, low: Array, high: Array) -> Panels:
+    def extensions(self, live: Mask) -> Panels:
         """Panels nearer still to the finite ends at which the weight has not died away."""
-        segment = self.panels.segment
         below, above = (
-            segment[live[:, 0] & np.isfinite(low)],
-            segment[live[:, -1] & np.isfinite(high)],
+            self.panels.segment[rows] for rows in (live[:, [0, -1]] & self._is_finite).T
         )
         return joined(across(below, -FARTHEST, -REACH), across(above, REACH, FARTHEST))
 

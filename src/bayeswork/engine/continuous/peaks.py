@@ -8,7 +8,7 @@ from numpy.polynomial import Chebyshev, chebyshev
 
 from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.constants import NotElementaryError, rounded, value
-from bayeswork.engine.continuous.curves import Curve, beyond_floats, first_past, simple_numbers
+from bayeswork.engine.continuous.curves import Curve, first_past, simple_numbers
 from bayeswork.engine.continuous.edges import layout
 from bayeswork.engine.continuous.functions import above, at, log
 from bayeswork.engine.continuous.scaled import EPSILON
@@ -23,14 +23,13 @@ _FIT_POINTS = chebyshev.chebpts1(21)
 _FIT_DEGREE = 10
 _NARROWEST = 1e-290
 _NEARLY_LEVEL = 0.999
-_WORST_ERROR = 1e-6
 _WIDTHS = np.array([1, 0.9, 0.6, 0.4, 0.2, 0.1, 0.04])
 
 
 def mode(curve: Curve, name: str) -> Number:
     if (summit := _only_summit(curve)) is not None:
         return summit
-    _check_traced(curve)
+    curve.check_traced()
     heights, areas = curve.node_heights, curve.area_to(curve.nodes)
     is_top = heights >= heights.max() * (1 - _LEVEL)
     if np.diff(areas)[is_top[1:] & is_top[:-1]].sum() > 1e-3:
@@ -75,11 +74,6 @@ def _only_summit(curve: Curve) -> Number | None:
         if len(inside) == 1 and inside[0] in turns and value(at(bend, x, inside[0])) < 0:
             return value(inside[0]) if curve.stretch_of(0) == (0, last) else None
     return None
-
-
-def _check_traced(curve: Curve) -> None:
-    if not curve.error < _WORST_ERROR:
-        raise beyond_floats()
 
 
 def _distinct(tops: list[int], heights: Array) -> list[int]:
@@ -161,7 +155,7 @@ def region(curve: Curve, mass: float, name: str) -> list[tuple[Number, Number]]:
         return [(mode(curve, name),) * 2]
     if mass == 1:
         return curve.between(curve.nodes[:1], curve.nodes[-1:], np.zeros((2, 1)))
-    _check_traced(curve)
+    curve.check_traced()
     places, heights = _with_summits(curve)
 
     def stretches(level: float) -> tuple[Array, Array]:

@@ -6,11 +6,13 @@ from fractions import Fraction
 from bayeswork.engine.continuous import functions as fn
 from bayeswork.engine.continuous.cases import Case, case_of
 from bayeswork.engine.continuous.draws import Draw, named_draw, spanning
-from bayeswork.engine.continuous.integration import Integrator, logarithm, quotient
+from bayeswork.engine.continuous.integration import Integrator, logarithm, quotient, total
+from bayeswork.engine.continuous.points import UnsolvedError, solved, ways_of
 from bayeswork.engine.continuous.spans import sign
 from bayeswork.engine.continuous.terms import (
     HALF,
     ZERO,
+    Call,
     Rational,
     Rounded,
     Term,
@@ -36,9 +38,10 @@ def pooled_law(
         return named_draw("binomial", count, hit)
     if how == "sum":
         return _sum_of(draw, count) if body is x else _of_squares(body, draw, x, count)
-    if body is x and how in ("min", "max") and not x.is_discrete:
-        return extreme_of(draw, count, how == "max", integrator)
-    return None
+    if how not in ("min", "max") or x.is_discrete:
+        return None
+    each = law_of(body, draw, x, integrator)
+    return each and extreme_of(each, count, how == "max", integrator)
 
 
 def chance_of(happening: Case, integrator: Integrator) -> Term:
@@ -68,7 +71,7 @@ def _sum_of(draw: Draw, n: Term) -> Draw | None:
         case "cauchy", Term() as location, Term() as scale:
             return named_draw("cauchy", n * location, n * scale)
         case "uniform", Rational() as low, Rational() as high if isinstance(n, Rational):
-            return _of_uniforms(low, high, int(n.value)) if n.value <= _MOST_UNIFORMS else None
+            return _of_uniforms(low, high, int(n.value))
         case "gamma" | "binomial" | "poisson" as name, Term() as first, *_ if draw.family:
             return named_draw(name, n * first, *draw.family.args[1:])
     return None
@@ -80,14 +83,37 @@ def _of_uniforms(low: Term, high: Term, n: int) -> Draw:
     def at(x: Term) -> Case:
         steps = (x - n * low) / (high - low)
         inward = fn.least(steps, n - steps)
-        height = added(
-            Fraction((-1) ** k * math.comb(n, k), math.factorial(n - 1))
-            * fn.greatest(inward - k, ZERO) ** (n - 1)
-            for k in range(n // 2 + 1)
-        )
+        height = _irwin_hall(inward, n)
         return case_of(factor=height / (high - low), tests=[fn.between(x, n * low, n * high)])
 
     return Draw(spanning(n * low, n * high), at)
+
+
+def _irwin_hall(x: Term, n: int) -> Term:
+    if n > _MOST_UNIFORMS:
+        # In this form the error bound sees that rounding is multiplied by n.
+        return fn.weight(n * Call((x, as_term(n)), "uniform_sum") - n)
+    return added(
+        Fraction((-1) ** k * math.comb(n, k), math.factorial(n - 1))
+        * fn.greatest(x - k, ZERO) ** (n - 1)
+        for k in range(n // 2 + 1)
+    )
+
+
+def law_of(body: Term, draw: Draw, x: Unknown, integrator: Integrator) -> Draw | None:
+    """The law of a function of a draw, if it has a density and no point mass."""
+    if body is x:
+        return draw
+    level, one = spanning(body, body).named("level"), draw.of(x)
+    ways = ways_of(body - level, one.unknowns)
+    if not all(way.zeros for way in ways):
+        return None
+    try:
+        density = total(integrator.integral(case) for way in ways for case in solved(one, way))
+    except UnsolvedError:
+        return None
+    ends = as_term(level.low), as_term(level.high)
+    return Draw(level, lambda at: density.changed({level: at}).where(fn.between(at, *ends)))
 
 
 def extreme_of(draw: Draw, n: Term, is_greatest: bool, integrator: Integrator) -> Draw:

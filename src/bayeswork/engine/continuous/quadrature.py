@@ -166,14 +166,14 @@ class Quadrature:
             )
             chosen, live = round.judged(wholes[under.owner], slack, error, self._tolerance)
             chosen |= count == _MOST_ROUNDS or len(panels) > most
-            tail, doubt, lost = round.past_limits(under.low, under.high)
+            tail, doubt, lost = round.past_limits()
             error = (_CAUTION if gain else 1) * error + round.inherited + doubt
             spill = round.spill + round.beside_voids() + lost
             yield Settled(under, round, chosen, error, spill, tail)
             done = _added_to(done, under.owner[chosen], round.log[chosen], round.size[chosen])
             panels = round.refined(live, ~chosen)
             if not count:
-                panels = joined(panels, round.extensions(live, under.low, under.high))
+                panels = joined(panels, round.extensions(live))
 
     def _sampled(
         self, integral: Integral, outer: Scope, segments: Segments, panels: Panels, bar: Array
@@ -195,7 +195,7 @@ class Quadrature:
             is_lost = (log[rows] == -np.inf) & (np.abs(points.log_rate) > _LOG_FAR)
             log[rows] += np.where(is_lost, np.nan, points.log_rate)
             blur[rows] += points.blur(kept_ends(plan, outer, owner))
-        return Round(panels, Scaled(log, share, error, spill), blur)
+        return Round(panels, segments, Scaled(log, share, error, spill), blur)
 
     def _batches(self, rows: int, width: int, size: int, is_nested: bool) -> list[slice]:
         self._work_left -= rows * width * (size + _OVERHEAD)
@@ -237,7 +237,7 @@ class Quadrature:
             left = np.exp(last - total[0, owners]) * taken
             if count > _LONGEST_SERIES <= taken:
                 total[2, owners] += np.nan_to_num(left)
-                total[3, owners] += np.nan_to_num(left)
+                total[3, owners] += np.nan_to_num(left) if count == np.inf else 0
                 break
             if count > _LONGEST_SERIES:
                 owners = owners[~(left < EPSILON) & ((taken < BATCH) | (left > 0))]

@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 from itertools import combinations, product
-from math import exp, factorial
+from math import exp, factorial, log
+from statistics import NormalDist
 
 import pytest
 
@@ -170,6 +171,36 @@ def test_a_finding_with_endless_values_has_an_inexact_value():
     assert answer.value == pytest.approx(right - 0.5, rel=1e-12)
 
 
+MARKER = """
+sick ~ bernoulli(0.1)
+level ~ normal(if sick then 2 else 0, 1)
+swing ~ normal(0, if sick then 3 else 1)
+decide action by loss:
+    treat: if sick then 0 else 1
+    wait: if sick then 9 else 0
+"""
+
+
+def test_a_noisy_reading_is_cut_where_the_choice_changes():
+    answer = bw.parse(MARKER).ask("value(level, action)")
+    assert answer.value == pytest.approx(0.9 - 1.8 * NormalDist().cdf(-1), rel=1e-9)
+    assert answer.policy == {"level <= 1": ("wait",), "level > 1": ("treat",)}
+
+
+def test_a_noisy_reading_can_change_the_choice_on_both_sides():
+    answer, cut = bw.parse(MARKER).ask("value(swing, action)"), 1.5 * log(3) ** 0.5
+    gain = 1.8 * (NormalDist().cdf(cut) - NormalDist(0, 3).cdf(cut))
+    assert answer.value == pytest.approx(gain, rel=1e-9)
+    assert list(answer.policy.values()) == [("treat",), ("wait",), ("treat",)]
+
+
+def test_the_value_of_a_sample_is_the_normal_loss_integral():
+    story = "m ~ normal(1, 2)\ny ~ normal(m, 3)\ndecide d by utility:\n    go: m\n    stop: 0"
+    mean_after = NormalDist(1, 4 / 13**0.5)
+    gain = mean_after.variance * mean_after.pdf(0) - mean_after.cdf(0)
+    assert bw.parse(story).ask("value(y, d)").value == pytest.approx(gain, rel=1e-8)
+
+
 EIGHTEEN = "x[18] ~ bernoulli(1/2)\ndecide d by loss:\n    a: x[1]\n    b: 1/2\n"
 READING = "p ~ beta(1, 1)\nx ~ normal(p, 1)\ndecide d by loss:\n    a: p\n    b: 1/2\n"
 EVERY_TEST = ", ".join(f"x[{at}]: 1" for at in range(1, 19))
@@ -183,7 +214,7 @@ EVERY_TEST = ", ".join(f"x[{at}]: 1" for at in range(1, 19))
         (f"{EIGHTEEN}strategy(d, x[1]: P(x[2]) - 1)", "model", "0 or more"),
         (f"{EIGHTEEN}best(d | x[1], not x[1])", "impossible", "cannot happen"),
         (f"{EIGHTEEN}value(x[2], d | x[1], not x[1])", "impossible", "cannot happen"),
-        (f"{READING}value(x, d)", "unsupported", "x is continuous"),
+        (f"{READING}value(max(x, 0), d)", "unsupported", "no point mass"),
         (f"{READING}strategy(d, x: 1)", "unsupported", "cut-off"),
         (
             "x ~ bernoulli(0.1)\ndecide d by loss:\n    a: if x then inf else 0\nbest(d)",

@@ -24,7 +24,6 @@ from bayeswork.model.expressions import (
     walk,
 )
 from bayeswork.model.laws import (
-    FAMILIES,
     Branch,
     Certain,
     Family,
@@ -145,8 +144,8 @@ class _Finder:
                 yield from self._in(value, _Role(name, cases=cases))
             case Family("bernoulli", (chance,)):
                 yield from self._in(chance, _Role(name, True, cases))
-            case Family(family, arguments):
-                for parameter, argument in zip(FAMILIES[family], arguments, strict=True):
+            case Family(_, arguments):
+                for parameter, argument in law.declared.by_name(arguments).items():
                     yield from self._in(argument, _Role(f"{parameter} of {name}", cases=cases))
             case Listed(style) if style != "choice":
                 yield from self._in_list(Ref(variable.name, variable.kind), law, cases)

@@ -37,8 +37,6 @@ from bayeswork.model.problem import Problem
 
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "neg"})
 _SUMS = frozenset({"P", "n", "odds", "E", "Var", "utility", "loss", "sum", "mean"})
-# An argument of these sets an end of the values that can occur.
-_BOUNDED_BY_ARGUMENTS = frozenset({"uniform", "pareto", "hypergeometric"})
 
 
 def is_smooth(problem: Problem, constant: str, exprs: Iterable[Expr]) -> bool:
@@ -110,10 +108,9 @@ def _sharp_in(expr: Expr) -> tuple[Expr, ...]:
 def _sharp_in_law(law: Law) -> Iterator[Expr]:
     for part in branches(law):
         match part:
-            case Family(name, arguments) if name in _BOUNDED_BY_ARGUMENTS:
-                yield from arguments
-            case Family("binomial", (trials, _)):
-                yield trials
+            case Family(_, arguments):
+                named = part.declared.by_name(arguments)
+                yield from (named[name] for name in part.declared.sharp)
             case Ranged(first, last, step):
                 yield from (first, last, step)
             case Density(ranges=ranges):

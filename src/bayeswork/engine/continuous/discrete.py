@@ -22,12 +22,10 @@ from bayeswork.model.expressions import (
     walk,
 )
 from bayeswork.model.laws import (
-    ENDLESS_FAMILIES,
-    Family,
     FromBase,
-    branches,
     expressions_in,
     is_continuous,
+    is_endless,
     parents_of,
 )
 from bayeswork.model.numbers import Exact, Number, Real, ratio
@@ -127,8 +125,7 @@ def is_without_replacement(variable: Variable) -> bool:
 
 
 def _is_beyond(variable: Variable) -> bool:
-    families = (law.name for law in branches(variable.law) if isinstance(law, Family))
-    return is_continuous(variable.law) or any(name in ENDLESS_FAMILIES for name in families)
+    return is_continuous(variable.law) or is_endless(variable.law)
 
 
 def _read_one_by_one(variable: Variable) -> set[str]:

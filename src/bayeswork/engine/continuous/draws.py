@@ -24,9 +24,6 @@ from bayeswork.engine.continuous.terms import (
 from bayeswork.engine.continuous.values import is_whole
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.laws import (
-    DISCRETE_FAMILIES,
-)
 from bayeswork.model.numbers import Exact
 
 
@@ -73,7 +70,7 @@ def named_draw(name: str, *arguments: Term) -> Draw:
     def at(x: Term) -> Case:
         return case_of(formulas.log_density(x, *arguments), tests=[fn.between(x, low, high)])
 
-    within = spanning(low, high, is_discrete=name in DISCRETE_FAMILIES)
+    within = spanning(low, high, is_discrete=formulas.declared.is_discrete)
     return Draw(within, at, Call(arguments, name))
 
 

@@ -106,7 +106,8 @@ class Laws:
         needs = {"an argument is infinite": ZERO}
         if not any(ENDLESS in (argument, -argument) for argument in arguments):
             needs = FAMILIES[law.name].needs(*arguments)
-        counts = {"binomial": arguments[:1], "hypergeometric": arguments}.get(law.name, [])
+        declared = zip(arguments, law.declared.parameters, strict=True)
+        counts = [argument for argument, parameter in declared if parameter.is_whole]
         if not all(is_whole(count) or context.columns for count in counts):
             needs["a count in it can fail to be a whole number"] = ZERO
         for cause, event in needs.items():

@@ -72,6 +72,7 @@ def test_answers(facts, question, answer):
         ("X in {1, 2}; P(X = x) = k * x", "name", "a fact for each value of x"),
         (f"{BOTH}; P(A and B) = 0.12; P(A or B) = 0.58", "unsupported", r"P\(A\) is 0.3 or 0.4"),
         (f"{BOTH}; P(A and B) = 0.3; P(A or B) = 0.7", "contradiction", "cannot all hold"),
+        ("P(A) = p; P(B | A) = p / 10^5000; P(A and B) = 0.1", "unsupported", "not linear"),
         (f"{BOTH}; P(A) = P(B); P(A or B) >= 0.7", "unsupported", "multiplies"),
     ],
 )

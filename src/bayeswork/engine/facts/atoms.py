@@ -23,6 +23,8 @@ from bayeswork.model.values import Value, value_text
 
 # Up to this many atoms, nothing is gained by taking a problem apart.
 FEW_ATOMS = 64
+# Past this many digits in a number, only the searches that an answer needs are made.
+SHORT_DIGITS = 200
 
 
 def value_in(variables: Variables, case: Case, expr: Expr) -> Value:

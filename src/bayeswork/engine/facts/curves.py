@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import reduce
 
 from bayeswork.engine.facts.algebra import NonlinearError
-from bayeswork.engine.facts.atoms import Atoms
+from bayeswork.engine.facts.atoms import SHORT_DIGITS, Atoms
 from bayeswork.engine.polynomials import Curve
 from bayeswork.model.expressions import Apply, Expr, Literal, Measure, evaluate, is_constant
-from bayeswork.model.numbers import Exact
+from bayeswork.model.numbers import Exact, digits_in
 
 _MOST_DEGREE = 16
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -28,7 +28,9 @@ def curve_of(atoms: Atoms, expr: Expr, measured: Callable[[Measure], Curve]) -> 
     """The curve of an `expanded` expression, from that of each of its measures."""
     match expr:
         case _ if is_constant(expr):
-            return level(atoms.exact(evaluate(expr)))
+            if digits_in(value := atoms.exact(evaluate(expr))) > SHORT_DIGITS:
+                raise NonlinearError
+            return level(value)
         case Measure():
             return measured(expr)
         case Apply(operator="neg", operands=(operand,)):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from typing import Literal as OneOf
 
 from bayeswork.engine.facts.algebra import Algebra, NonlinearError, compared
-from bayeswork.engine.facts.atoms import Atoms
+from bayeswork.engine.facts.atoms import SHORT_DIGITS, Atoms
 from bayeswork.engine.facts.cone import FITTING_STEPS, Condition, Cone
 from bayeswork.engine.facts.independence import Clause, clauses
 from bayeswork.engine.facts.simplex import Form, budget
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 _MOST_ATOMS_FOR_ROOTS = 100
 _MOST_UNKNOWNS_TRIED = 6
-_SHORT_DIGITS = 200
 _STEPS_TO_WRITE = 12
 _AGAINST_ZERO: dict[str, OneOf["=", ">=", ">"]] = {
     "=": "=",
@@ -104,7 +103,7 @@ class System:
     def has_short_numbers(self) -> bool:
         """Whether it is cheap to search many times over, as advice and arguments do."""
         parts = (part for premise in self.premises for part in premise.condition.form.values())
-        return all(digits_in(part) <= _SHORT_DIGITS for part in parts)
+        return all(digits_in(part) <= SHORT_DIGITS for part in parts)
 
     def _conditioned_on(self, fact: Fact) -> Iterator[Form]:
         if isinstance(fact, Independence):

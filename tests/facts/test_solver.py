@@ -124,6 +124,12 @@ def test_boole_on_forty_events(fact, event, answer):
     assert shown(solver.value(ask.expr)) == answer
 
 
+def test_a_word_for_everyone_is_an_event_if_it_is_used_as_one():
+    for facts, answer in (("", "1/4"), ("; n(total and A) = 0", "(0, 1/5]")):
+        solver, ask = asked(f"n(total) = 40; n(A) = 10{facts}", "P(A)")
+        assert shown(solver.value(ask.expr)) == answer
+
+
 @pytest.mark.parametrize(
     "chances",
     [

@@ -8,6 +8,7 @@ from itertools import product
 import pytest
 
 import bayeswork as bw
+from bayeswork.api.loading import parse_script
 from tests.facts.asking import asked, shown
 from tests.known_answers import solved
 from tests.work.marking import mark
@@ -80,6 +81,11 @@ def test_refusals(facts, kind, words):
     with pytest.raises(bw.BayesworkError, match=words) as refusal:
         asked(facts, "P(A)" if "A" in facts else "P(X)")
     assert refusal.value.kind == kind
+
+
+def test_a_letter_takes_no_value_from_outside():
+    with pytest.raises(bw.BayesworkError, match='no constant "p"'):
+        parse_script("P(A) = p\nP(not A) = 0.7").with_constants({"p": 1})
 
 
 def test_the_work_states_the_equation_and_puts_in_its_root():

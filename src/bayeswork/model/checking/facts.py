@@ -1,6 +1,7 @@
 """Checking facts, and finding the events that they declare by mentioning them."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -86,10 +87,21 @@ def add_events(scope: Scope, statements: Sequence[Statement]) -> None:
                     event = denied(node) or node
                     if explained.isdisjoint((node.text, event.text)):
                         events.setdefault(event.text, event)
+    for word in _words_for_everyone(statements) if events else ():
+        events.pop(word, None)
     _refuse_chosen(events, statements)
     _refuse_twins(events, explained - TRUTH_WORDS.keys() - {"all", *scope.places})
     for name, node in events.items():
         scope.add(Variable(name, "truth", FromBase(), (True, False), place=node.place))
+
+
+def _words_for_everyone(statements: Sequence[Statement]) -> set[str]:
+    """The `total` of `n(total) = 40`, unless it is ever used otherwise or `n(all)` is too."""
+    nodes = [node for statement in statements for part in statement.parts for node in part.walk()]
+    uses = Counter(node.text for node in nodes if node.is_word(*measures.EVERYONE))
+    counts = (node for node in nodes if (node.form, node.text, len(node.parts)) == ("call", "n", 1))
+    counted = Counter(call.parts[0].text for call in counts if call.parts[0].is_word(*uses))
+    return set(uses) if uses == counted and len(uses) == 1 else set()
 
 
 def _refuse_chosen(events: dict[str, Node], statements: Sequence[Statement]) -> None:

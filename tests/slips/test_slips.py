@@ -186,6 +186,15 @@ def test_the_gummy_put_back_is_named_with_the_step_that_goes_astray():
     assert wrong.value / right.value == Fraction(30, 50) / Fraction(29, 49)
 
 
+def test_a_probability_claimed_to_be_0_is_not_called_rounded():
+    assert checked(DICE + "check P(total = 12) = 0")[1] == ()
+
+
+def test_the_manual_lists_every_slip():
+    manual = (Path(__file__).parents[2] / "docs" / "checking.md").read_text(encoding="utf-8")
+    assert [mistake.id for mistake in MISTAKES if f"`{mistake.id}`" not in manual] == []
+
+
 def test_no_slip_is_said_to_be_none():
     solution, slips = checked(TEST + "check P(ill | pos) = 0.4321")
     assert slips == ()

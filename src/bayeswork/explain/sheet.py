@@ -123,10 +123,10 @@ class Sheet:
         self.add(Step(rule, self.words(title), subject, formula, line, value, self.words(remark)))
         return spelt_like(value, numbers)
 
-    def proof_of(self, term: Measure, value: Number) -> Proof | None:
+    def proof_of(self, term: Measure, value: Number, like: Proof | None = None) -> Proof | None:
         """A proof of the term, unless there is none or it does not come to the engine's value."""
         try:
-            proof = self.prover.prove(self.prover.reduced(term))
+            proof = self.prover.prove(self.prover.reduced(term), like)
         except OutOfReach:
             return None
         return proof if proof and proof.value == value else None

@@ -43,16 +43,6 @@ _MOST_OUTCOMES = 300
 _MOST_DRAWS_IN_A_PATH = 6
 
 
-@CASES.rule("total probability", "Only one case can occur", 10, quiet=True)
-def _sure_start(term: Measure, story: Story) -> Iterator[Way]:
-    for subjects in () if term.evidence else story.pivots(term):
-        match story.cases(subjects, term.evidence):
-            case [values]:
-                yield Way(
-                    chance_under(term.arguments, Evidence(given=(outcome(subjects, values),)))
-                )
-
-
 @CASES.rule("total expectation", "One of the earlier draws, taken at random", 9, final=True)
 def _passed_on(term: Measure, story: Story) -> Iterator[Way]:
     """As a parent passes on a gene: the urn holds only what some earlier draws were."""

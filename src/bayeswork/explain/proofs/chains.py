@@ -1,4 +1,4 @@
-"""The forward and backward passes along a Markov chain that is seen only by its signs."""
+"""Rules for Markov chains: the forward and backward passes along one seen only by its signs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from bayeswork.explain.proofs.rules import BAYES, Rulebook, Way
 from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.world import Events, OutOfReach
-from bayeswork.explain.terms import chance, events_of, outcome, over, plus, times
-from bayeswork.model.expressions import NO_EVIDENCE, Expr, Literal, Measure, Ref
+from bayeswork.explain.terms import chance, chance_under, events_of, outcome, over, plus, times
+from bayeswork.model.expressions import NO_EVIDENCE, Evidence, Expr, Literal, Measure, Ref
 
 CHAINS = Rulebook[Story]()
 # With fewer signs than this, Bayes' rule and total probability are the shorter way.
@@ -64,6 +64,16 @@ def _moment(case: Expr, signs: Events, story: Story) -> _Moment:
 
 def _given(signs: Events, case: Expr) -> list[Expr]:
     return [chance(signs, [case])] if signs else []
+
+
+@CHAINS.rule("total probability", "The chain starts in one state", 10, quiet=True)
+def _sure_start(term: Measure, story: Story) -> Iterator[Way]:
+    for subjects in () if term.evidence else story.pivots(term):
+        match story.cases(subjects, term.evidence):
+            case [values]:
+                yield Way(
+                    chance_under(term.arguments, Evidence(given=(outcome(subjects, values),)))
+                )
 
 
 @CHAINS.rule(BAYES, "Bayes' rule, from the forward and backward passes", 6, final=True)

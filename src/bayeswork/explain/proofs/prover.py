@@ -6,12 +6,10 @@ from functools import cached_property
 
 from bayeswork.answers.solver import Solver
 from bayeswork.explain.proofs.cases import CASES
-from bayeswork.explain.proofs.chains import CHAINS
 from bayeswork.explain.proofs.counting import COUNTING, ROWS
 from bayeswork.explain.proofs.draws import DRAWS
 from bayeswork.explain.proofs.laws import LAWS
 from bayeswork.explain.proofs.moments import MOMENTS, STORY_MOMENTS
-from bayeswork.explain.proofs.reinforced import REINFORCED
 from bayeswork.explain.proofs.restating import REPORTS, RESTATING
 from bayeswork.explain.proofs.rules import Proof, Rule
 from bayeswork.explain.proofs.search import BUDGET, Search, Theory
@@ -24,26 +22,14 @@ from bayeswork.explain.proofs.world import OutOfReach, World
 from bayeswork.explain.terms import flattened
 from bayeswork.model.bases import Cases, Facts
 from bayeswork.model.expressions import Measure, names_in
-from bayeswork.model.laws import FromBase
+from bayeswork.model.laws import FromBase, parents_of
 
 # Enough for a line or two, so that one hard term does not leave the easy ones unexplained.
 _LEAST_BUDGET = 600
 _MOST_VARIABLES = 60
 # What can be worked by hand has only small questions for the engine.
 _MOST_ROWS = 40_000
-_OF_STORIES = (
-    DRAWS,
-    RESTATING,
-    CASES,
-    TRIALS,
-    COUNTING,
-    SYMMETRY,
-    CHAINS,
-    REINFORCED,
-    SIEVES,
-    STANDARD,
-    STORY_MOMENTS,
-)
+_OF_STORIES = (DRAWS, RESTATING, CASES, TRIALS, COUNTING, SYMMETRY, SIEVES, STANDARD, STORY_MOMENTS)
 
 
 def _theory(world: World, *rules: list[Rule]) -> Theory:
@@ -67,10 +53,19 @@ class Prover:
     def is_spent(self) -> bool:
         return max(self._left, self._left_in_haste) <= 0
 
-    def prove(self, term: Measure) -> Proof | None:
-        """The cheapest proof within what is left of the question's budget, for a reduced term."""
+    def prove(self, term: Measure, like: Proof | None = None) -> Proof | None:
+        """The cheapest proof within what is left of the question's budget, for a reduced term.
+
+        One that is `like` another, by the same rule and as short, is taken if there is one.
+        """
         with self.solver.story.allowing(_MOST_ROWS):
-            return self._searched(term)
+            return (like and self._imitated(term, like)) or self._searched(term)
+
+    def _imitated(self, term: Measure, model: Proof) -> Proof | None:
+        search = Search(self.theory, self._left)
+        proof = search.prove_like(term, model)
+        self._left = search.left
+        return proof
 
     def _searched(self, term: Measure) -> Proof | None:
         budget = max(self._left, _LEAST_BUDGET)
@@ -126,7 +121,13 @@ class Prover:
         story = self.story
         if len(story.problem.variables) > _MOST_VARIABLES:
             return _theory(story)
-        own = (book.applied_to(story) for book in _OF_STORIES)
+        books = list(_OF_STORIES)
+        if any(name in parents_of(v.law) for name, v in story.problem.variables.items()):
+            from bayeswork.explain.proofs.chains import CHAINS
+            from bayeswork.explain.proofs.reinforced import REINFORCED
+
+            books += (CHAINS, REINFORCED)
+        own = (book.applied_to(story) for book in books)
         return _theory(story, *own, LAWS.applied_to(story), MOMENTS.applied_to(story))
 
     @cached_property

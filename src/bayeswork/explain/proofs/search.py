@@ -86,6 +86,16 @@ class Search:
                 break
         return goal.proof
 
+    def prove_like(self, term: Measure, model: Proof) -> Proof | None:
+        """A proof that ends with the model's rule, or needs no line, and costs no more."""
+        try:
+            goal = self._goal(term)[1]
+        except OutOfReach:
+            return None
+        goal.rules = [rule for rule in goal.rules if rule.quiet or rule is model.rule]
+        self._visit(goal, model.cost, {})
+        return goal.proof
+
     def _goal(self, term: Measure) -> tuple[Measure, _Goal]:
         """The term as a formula should show it, and the goal that stands for it."""
         if term not in self._by_spelling:

@@ -46,10 +46,12 @@ def each_probability(sheet: Sheet, terms: dict[Measure, Number]) -> None:
     """Derive every one of a few probabilities, or the first few of many."""
     most = _EXAMPLES if len(terms) > _ALL_WORKED or sheet.depth == "brief" else len(terms)
     read_off: dict[Measure, Proof] = {}
+    proof = None
     for done, (term, value) in enumerate(terms.items()):
         if done >= _EXAMPLES and sheet.prover.is_spent:
             most = done
-        proof = sheet.proof_of(term, value) if done < most else None
+        model = proof if len(terms) > _EXAMPLES else None
+        proof = sheet.proof_of(term, value, model) if done < most else None
         if proof is None:
             _list(sheet, read_off)
             if done == most:

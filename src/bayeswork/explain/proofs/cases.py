@@ -22,6 +22,7 @@ from bayeswork.explain.terms import (
 )
 from bayeswork.model.expressions import (
     Aggregate,
+    Apply,
     Evidence,
     Expr,
     Literal,
@@ -71,6 +72,8 @@ def _paths(term: Measure, story: Story) -> Iterator[Way]:
     draws = story.behind(named, known)
     if len(draws) < 2 or (all(map(story.fixes_draws, events)) and set(named) == set(draws)):
         return
+    if story.independent_parts(term)[1:]:
+        return
     # A path starts at any cause that its draws share, so that each link is one that was given.
     causes = Counter(c for d in draws for c in story.unknown(story.graph.inputs(d, known), known))
     shared = story.behind((cause for cause, uses in causes.items() if uses > 1), known)
@@ -87,7 +90,8 @@ def _paths(term: Measure, story: Story) -> Iterator[Way]:
     ]
     if paths:
         yield Way(plus(about(term, *path) for path in paths), surcharge=2 * (len(paths) > 1))
-    if paths[1:]:
+    # The overlapping ways of an "or" are better left to the addition rule.
+    if paths[1:] and not any(isinstance(e, Apply) and e.operator == "or" for e in events):
         title = "Add the ways in which it can happen, multiplying along each"
         yield Way(plus(along(path, term.evidence) for path in paths), title=title, surcharge=4)
 

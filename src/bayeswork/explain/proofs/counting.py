@@ -165,7 +165,7 @@ def _matches(term: Measure, story: Story) -> Iterator[Way]:
         total = raised(Literal(kinds), n) if each is None else choose(kinds * each, n)
         shapes = ", or ".join(" + ".join(map(str, pattern)) for pattern in patterns)
         remark = (
-            f"Grouped by value, the {n} draws make {shapes}. Choose a value for"
+            f"The {n} draws fall into groups of equal values, of sizes {shapes}. Choose a value for"
             f" each group, and then {'its places in the order' if each is None else 'its items'}.",
         )
         ways = plus(_arrangements(pattern, kinds, each) for pattern in patterns)

@@ -44,15 +44,18 @@ def _logic(term: Measure, world: World) -> Iterator[Way]:
 @LAWS.rule("complement", "Complement rule", 7, of="P n", shortcut=True)
 def _complement(term: Measure, world: World) -> Iterator[Way]:
     if events_of(term) and (other := world.complement(term)):
-        options = _alternatives(events_of(term))
-        is_tangled = any(len(conjuncts(option)) > 1 for option in options)
-        # One of two events is expected to go by the addition rule, and a condition by division.
-        is_second_best = len(options) == 2 or any(world.conditions(term))
-        surcharge = _ROUNDABOUT if is_tangled else _SECOND_BEST * is_second_best
-        if is_second_best and not is_tangled and world.is_found(about(term, other)):
-            surcharge = 0
         whole = ONE if term.name == "P" else headcount(())
-        yield Way(minus(whole, about(term, other)), surcharge=surcharge)
+        yield Way(minus(whole, about(term, other)), surcharge=_detour(term, other, world))
+
+
+def _detour(term: Measure, other: Expr, world: World) -> int:
+    """What going by the complement costs a reader who expects addition, or division."""
+    options = _alternatives(events_of(term))
+    if any(len(conjuncts(option)) > 1 for option in options):
+        return _ROUNDABOUT
+    is_denial = any(isinstance(o, Apply) and o.operator in ("not", "!=") for o in options)
+    has_rival = (len(options) == 2 and not is_denial) or any(world.conditions(term))
+    return _SECOND_BEST if has_rival and not world.is_found(about(term, other)) else 0
 
 
 @LAWS.rule("multiplication", "Multiplication rule for independent events", 9)

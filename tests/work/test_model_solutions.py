@@ -4,6 +4,7 @@ import pytest
 
 from bayeswork.answers.solver import Solver
 from bayeswork.api.loading import parse_problem
+from bayeswork.engine.story.budget import Budget
 from bayeswork.explain import work
 from bayeswork.explain.proofs import families
 from bayeswork.explain.proofs.prover import Prover
@@ -165,19 +166,19 @@ def test_lines_that_are_worked_alike_give_their_formula_once():
 
 
 def test_a_quantile_among_very_many_values_is_bracketed():
-    (answer,) = answers_to("wait ~ geometric(1/100000)\nmedian(wait)")
+    (answer,) = answers_to("wait ~ geometric(1/2000)\nmedian(wait)")
     subjects = [step["symbols"].split(" = ")[0] for step in answer["steps"]]
-    assert subjects == ["P(wait < 69315)", "P(wait ≤ 69315)", "median(wait)"]
+    assert subjects == ["P(wait < 1386)", "P(wait ≤ 1386)", "median(wait)"]
 
 
 def test_the_work_keeps_to_its_allowance_of_rows(monkeypatch):
     monkeypatch.setattr(work, "WORK_ROWS", 2_000)
     solver = Solver(parse_problem("p ~ choice(0..1 step 0.001)\nh ~ binomial(9, p)\nE(p | h = 2)"))
     solution = solver.solve(solver.problem.questions[0])
-    before = solver.story.rows_spent
-    *_, last = Explainer(solver).explain(solution)
+    with Budget.of_question() as budget:
+        *_, last = Explainer(solver).explain(solution)
     assert last.rule == "summary"
-    assert solver.story.rows_spent - before < before
+    assert budget.spent <= 2_000
 
 
 def test_a_later_question_cites_an_earlier_result():

@@ -14,6 +14,7 @@ from bayeswork.answers.results import (
     Updates,
 )
 from bayeswork.answers.solver import Solver
+from bayeswork.engine.story.budget import Budget
 from bayeswork.explain.manner import Depth, Style
 from bayeswork.explain.notation import Infix, Name, Numeral
 from bayeswork.explain.proofs.rules import SUMMARY
@@ -54,8 +55,10 @@ class Explainer:
 
     def explain(self, solution: Solution) -> Work:
         sheet = self._sheet
+        # The work for these asks the engine again what the answer did, and no more.
+        is_replayed = sheet.solver.has_densities or isinstance(solution.result, Analysis)
         try:
-            with sheet.solver.story.allowing(WORK_ROWS):
+            with Budget.of_question() if is_replayed else Budget(WORK_ROWS):
                 self._introduce(solution.question.ask)
                 self._write(solution)
         except BayesworkError as error:

@@ -110,7 +110,7 @@ def _cases_that_matter(term: Measure, story: Story) -> Iterator[Way]:
             )
 
 
-@CASES.rule("total probability", "Law of total probability", 40)
+@CASES.rule("total probability", "Law of total probability", 60)
 def _many_cases(term: Measure, story: Story) -> Iterator[Way]:
     event, evidence = term.arguments[0], term.evidence
     for subjects in story.pivots(term):

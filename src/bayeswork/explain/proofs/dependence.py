@@ -6,6 +6,7 @@ from itertools import filterfalse
 
 from bayeswork.answers.results import Combination
 from bayeswork.answers.solver import Solver
+from bayeswork.explain.proofs import families
 from bayeswork.explain.proofs.graph import Graph, Known
 from bayeswork.explain.proofs.world import Events, OutOfReach, World, linked
 from bayeswork.explain.terms import MOST_TERMS, events_of
@@ -103,6 +104,11 @@ class Dependence(World):
                         return True
                 case Family("binomial", (n, _)) if is_constant(n) and number(n) > _WIDE:
                     return True
+                case Family(name, arguments) if name in families.PATTERNS and all(
+                    map(is_constant, arguments)
+                ):
+                    if number(families.moment(name, arguments, "E")) > _WIDE:
+                        return True
         return False
 
     def pay_the_engine(self, subjects: Sequence[Expr], evidence: Evidence) -> None:

@@ -257,4 +257,4 @@ def _is_number(part: Expr) -> bool:
 
 
 for _name in families.PATTERNS:
-    DRAWS.rule(_name, f"{_name.capitalize()} formula", 8)(_named_law(_name))
+    DRAWS.rule(_name, f"{families.display(_name).capitalize()} formula", 8)(_named_law(_name))

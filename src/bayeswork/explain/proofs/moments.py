@@ -156,6 +156,8 @@ def _joint_sum(term: Measure, world: World) -> Iterator[Way]:
     draws = [part for part in _variables_in(whole) if isinstance(part, Ref)]
     if len(draws) != 2 or len(_variables_in(whole)) != 2:
         return
+    if not all(world.cases([draw], term.evidence) for draw in draws):
+        return
     draws.sort(key=lambda draw: order.index(draw.name))
     cases = world.cases(draws, term.evidence)
     paths = [

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from bayeswork.answers.solver import Solver
+from bayeswork.engine.story.budget import Budget
 from bayeswork.explain.proofs.cases import CASES
 from bayeswork.explain.proofs.counting import COUNTING, ROWS
 from bayeswork.explain.proofs.draws import DRAWS
@@ -21,6 +22,7 @@ from bayeswork.explain.proofs.trials import TRIALS
 from bayeswork.explain.proofs.world import OutOfReach, World
 from bayeswork.explain.terms import flattened
 from bayeswork.model.bases import Cases, Facts
+from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Measure, names_in
 from bayeswork.model.laws import FromBase, parents_of
 
@@ -58,8 +60,9 @@ class Prover:
 
         One that is `like` another, by the same rule and as short, is taken if there is one.
         """
-        with self.solver.story.allowing(_MOST_ROWS):
+        with suppress(BayesworkError), Budget(_MOST_ROWS):
             return (like and self._imitated(term, like)) or self._searched(term)
+        return None
 
     def _imitated(self, term: Measure, model: Proof) -> Proof | None:
         search = Search(self.theory, self._left)

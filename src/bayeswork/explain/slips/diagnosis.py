@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bayeswork.answers.claims import judged, matches
 from bayeswork.answers.results import Solution, Truth
 from bayeswork.answers.solver import Solver
+from bayeswork.engine.story.budget import Budget
 from bayeswork.explain.notation import Words
 from bayeswork.explain.slips import (
     averages,
@@ -37,8 +38,8 @@ from bayeswork.model.questions import AskCheck
 
 _TOPICS = (averages, conditioning, connectives, counting, forms, formulas, priors)
 MISTAKES = sorted((slip for topic in _TOPICS for slip in topic.SLIPS), key=lambda slip: slip.rank)
-# The search has so many rows, and more where the answers took more. One slip has a share of them.
-_LEAST_ROWS, _FAIR_SHARE = 150_000, 3
+# No one slip may use more than this part of the steps that are left.
+_FAIR_SHARE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,35 +127,24 @@ def _equations(solution: Solution) -> Iterator[tuple[Expr, Expr]]:
 
 
 def _every_slip(solver: Solver, right: Expr, claimed: Expr) -> Iterator[_Made]:
-    """The likeliest first. Once a large problem has used up the rows, only the free ones."""
-    left = min(_LEAST_ROWS + _FAIR_SHARE * solver.story.rows_spent, limits.SLIP_ROWS)
-
-    @contextmanager
-    def paying(payer: Solver) -> Iterator[None]:
-        """A changed problem that is impossible, open or too costly gives no number."""
-        nonlocal left
-        before = payer.story.rows_spent
-        with suppress(BayesworkError), payer.story.allowing(max(0, left) // _FAIR_SHARE):
-            yield
-        left -= payer.story.rows_spent - before
-
+    """The likeliest first. Once a large problem has used up the steps, only the free ones."""
+    budget = Budget(limits.SLIP_ROWS)
     for measure in measures_in(right):
         asked = Asked(solver, measure, claimed)
         for mistake in (one for one in MISTAKES if measure.name in one.measures):
             attempts, made = list[Attempt](), list[_Made]()
-            with paying(solver):
+            with _trying(budget):
                 attempts.extend(mistake.attempts(asked))
             for attempt in attempts:
-                if astray := _solver_for(attempt, solver):
-                    with paying(astray):
-                        wrong = replaced(right, measure, attempt.expr)
-                        made.append(
-                            _Made(mistake, attempt, right, wrong, astray, astray.number(wrong))
-                        )
+                with _trying(budget):
+                    astray = Solver(attempt.problem, solver.exact) if attempt.problem else solver
+                    wrong = replaced(right, measure, attempt.expr)
+                    made.append(_Made(mistake, attempt, right, wrong, astray, astray.number(wrong)))
             yield from made
 
 
-def _solver_for(attempt: Attempt, solver: Solver) -> Solver | None:
-    with suppress(BayesworkError):
-        return Solver(attempt.problem, solver.exact) if attempt.problem else solver
-    return None
+@contextmanager
+def _trying(budget: Budget) -> Iterator[None]:
+    """A changed problem that is impossible, open or too costly gives no number."""
+    with suppress(BayesworkError), budget, Budget(budget.left // _FAIR_SHARE):
+        yield

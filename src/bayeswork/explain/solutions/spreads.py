@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from bayeswork.answers.results import Choice, Combination, Table
+from bayeswork.engine.story.budget import Budget
 from bayeswork.explain.notation import Math
 from bayeswork.explain.proofs.rules import SUMMARY, Proof
 from bayeswork.explain.proofs.search import CITED
@@ -189,7 +190,7 @@ def _can_be_listed(sheet: Sheet, subject: Expr, evidence: Evidence, middle: Numb
     if sheet.prover.story.is_tabled([subject], flattened(evidence)):
         return True
     try:
-        with solver.story.allowing(_ROWS_TO_LIST):
+        with Budget(_ROWS_TO_LIST):
             count = len(solver.possible(subject, evidence))
     except BayesworkError:
         return False

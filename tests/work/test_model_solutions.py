@@ -112,6 +112,10 @@ def work_for(text):
             [("geometric", "(0.3 * (1 - 0.4))/(1 - (1 - 0.3) * (1 - 0.4))")],
         ),
         ("w ~ geometric(0.2)\nE(w | w > 2)", [("formula", "1/0.2"), ("geometric", "2 + 5")]),
+        (
+            "a ~ binomial(4, 0.3)\nb ~ binomial(6, 0.3)\nP(a + b = 2)",
+            [("binomial", "C(10, 2) * 0.3^2 * (1 - 0.3)^8")],
+        ),
         (EGGS + "E(hatched)", [("formula", "4"), ("linearity", "4 * 0.5")]),
         (
             "a ~ bernoulli(0.7)\nb ~ bernoulli(0.6)\nVar(a + b)",
@@ -139,7 +143,18 @@ def test_smoothing_is_a_forward_and_a_backward_pass():
     assert "(0.45 * 0.7 + 0.1 * 0.3) * 0.9" in numbers
     assert "0.7 * (1 - 0.9) * 0.69 + (1 - 0.7) * (1 - 0.2) * 0.41" in numbers
     assert answer["steps"][-1]["symbols"].startswith("P(rain[2] | data) = ")
-    assert answer["steps"][0]["title"].startswith("Write data for seen[1], seen[2]")
+    assert answer["steps"][0]["title"].startswith("Let the word data stand for seen[1], seen[2]")
+
+
+@pytest.mark.parametrize(
+    ("problem", "line"),
+    [
+        ("a ~ poisson(2)\nb ~ poisson(3)\nP(a + b = 4)", "exp(-5) × 5^4 / 4!"),
+        (EGGS + "P(hatched = 3)", "exp(-2) × 2^3 / 3!"),
+    ],
+)
+def test_a_poisson_count_stays_poisson_when_added_or_thinned(problem, line):
+    assert [step["line"] for step in answers_to(problem)[0]["steps"]] == [line]
 
 
 def test_an_urn_whose_orders_differ_is_not_called_symmetric():

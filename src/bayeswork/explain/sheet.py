@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 from bayeswork.answers.results import Distribution
 from bayeswork.answers.solver import Solver
@@ -14,11 +13,11 @@ from bayeswork.explain.proofs.prover import Prover
 from bayeswork.explain.proofs.rules import BAYES, LINE, Proof, Remark
 from bayeswork.explain.proofs.search import CITED, on_independence
 from bayeswork.explain.proofs.world import Events, Finding, OutOfReach
+from bayeswork.explain.shorthand import DATA, Repeats, with_data
 from bayeswork.explain.spelling import spelt_like, spelt_out
 from bayeswork.explain.steps import Grid, Step, Work
 from bayeswork.explain.symbols import joined, observations_math, to_math, with_runs
 from bayeswork.explain.terms import (
-    ZERO,
     about,
     chance,
     events_of,
@@ -31,20 +30,17 @@ from bayeswork.model.expressions import (
     Apply,
     Evidence,
     Expr,
-    Index,
     Literal,
     Measure,
     Observation,
-    conjunction,
     names_in,
-    rewrite,
     walk,
 )
 from bayeswork.model.numbers import Number
 
 _MOST_NUMBERS_IN_A_LINE = 24
 _MOST_TERMS_SHOWN = 8
-_DATA, _FEWEST_DATA = Index("data"), 3
+_FEWEST_DATA = 3
 
 
 class Sheet:
@@ -58,8 +54,7 @@ class Sheet:
         self._lines: list[Step | Grid] = []
         # What the lines for this question have already shown or said.
         self._fresh: set[Hashable] = set()
-        # The shape of each of those lines that was written from a proof, by its place.
-        self._shapes: dict[int, _Shape] = {}
+        self._repeats = Repeats()
         self._data: Events = ()
 
     def add(self, *lines: Step | Grid) -> None:
@@ -67,36 +62,22 @@ class Sheet:
 
     def hand_in(self) -> Work:
         """The lines for this question. The sheet is then ready for the next."""
-        lines, self._lines, self._fresh, self._shapes = self._lines, [], set(), {}
-        self._data = ()
+        lines, self._lines = self._lines, []
+        self._fresh, self._repeats, self._data = set(), Repeats(), ()
         self.prover.start_question()
         return tuple(lines)
 
     def math(self, expr: Expr) -> Math:
-        return to_math(rewrite(expr, self._with_data) if self._data else expr, self.problem)
+        return to_math(with_data(expr, self._data), self.problem)
 
     def name_the_data(self, evidence: Evidence) -> None:
         """Have this question's lines say `data` for evidence that is long to write."""
         events = flattened(evidence).given
-        is_free = _DATA.name not in (*self.problem.variables, *self.problem.constants)
+        is_free = DATA.name not in (*self.problem.variables, *self.problem.constants)
         if is_free and len(with_runs(events)) >= _FEWEST_DATA:
             seen = observations_math(list(map(Observation, events)), self.problem)
-            self.add(Step("notation", ("Write data for ", seen, ".")))
+            self.add(Step("notation", ("Let the word data stand for ", seen, ".")))
             self._data = events
-
-    def _with_data(self, part: Expr) -> Expr | None:
-        def shortened(events: Events) -> Events:
-            data = set(self._data)
-            return (_DATA, *(e for e in events if e not in data)) if data <= set(events) else events
-
-        match part:
-            case Measure(name, arguments):
-                evidence = flattened(part.evidence)
-                subjects = tuple(rewrite(subject, self._with_data) for subject in arguments)
-                return Measure(name, subjects, replace(evidence, given=shortened(evidence.given)))
-            case Apply("and", events):
-                return conjunction(*shortened(events))
-        return None
 
     def words(self, remark: Remark) -> Words:
         words = [part if isinstance(part, str) else self.math(part) for part in remark]
@@ -245,7 +226,8 @@ class Sheet:
         lead = next(arguments, proof)
         title = lead.way.title or lead.rule.title
         own = (" ", way.aside) if self.depth == "brief" else (*remark, " ", *way.remark)
-        if self.depth == "normal" and (short := self._title_if_repeated(title, proof)) is not None:
+        short = self._repeats.title_for(proof, title, len(self._lines))
+        if self.depth == "normal" and short is not None:
             title, formula, own = short, None, ()
         title += f", for {role}" if role and title else ""
         remark = (*own, *_gathered(asides))
@@ -261,16 +243,6 @@ class Sheet:
             if not one.rule.quiet:
                 self.record(one.term, numbers, spelt)
         return spelt
-
-    def _title_if_repeated(self, title: str, proof: Proof) -> str | None:
-        """The title of a line that is worked like an earlier one, and so needs only its numbers."""
-        shape, place = _Shape.of(title, proof), len(self._lines)
-        is_known = shape in self._shapes.values()
-        self._shapes[place] = shape
-        follows, is_third = (shape.is_like(self._shapes.get(place - back)) for back in (1, 2))
-        if follows:
-            return "" if is_third else "In the same way"
-        return title if is_known else None
 
     def _folded(self, formula: Expr) -> Math:
         if isinstance(formula, Apply) and formula.operator in ("+", "*"):
@@ -306,31 +278,6 @@ class Sheet:
         )
         line = self.math(Apply("=", (posterior, over(forwards, chance(new, before)))))
         self.say(BAYES, "Dividing both by ", chance(new, before), " gives Bayes' rule", line=line)
-
-
-class _Shape(NamedTuple):
-    """A line without its numbers, and the variables that each of its terms speaks of."""
-
-    title: str
-    formula: Expr
-    names: tuple[tuple[str, ...], ...]
-
-    @classmethod
-    def of(cls, title: str, proof: Proof) -> "_Shape":
-        def blank(part: Expr) -> Expr | None:
-            if isinstance(part, Measure):
-                return Index(part.name)
-            return ZERO if isinstance(part, Literal) else None
-
-        terms = (proof.term, *proof.premises)
-        names = (names_in(*side) for t in terms for side in (t.arguments, t.evidence.given))
-        return cls(title, rewrite(proof.way.formula, blank), tuple(names))
-
-    def is_like(self, other: "_Shape | None") -> bool:
-        """Whether the two differ at most in the names of their variables."""
-        if other is None or (self.title, self.formula) != (other.title, other.formula):
-            return False
-        return list(map(len, self.names)) == list(map(len, other.names))
 
 
 def _gathered(asides: Iterable[Remark]) -> Remark:

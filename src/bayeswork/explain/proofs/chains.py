@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from bayeswork.explain.notation import Over
 from bayeswork.explain.proofs.rules import BAYES, Rulebook, Way
 from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.world import Events, OutOfReach
+from bayeswork.explain.symbols import to_math
 from bayeswork.explain.terms import chance, chance_under, events_of, outcome, over, plus, times
-from bayeswork.model.expressions import NO_EVIDENCE, Evidence, Expr, Literal, Measure, Ref
+from bayeswork.model.expressions import NO_EVIDENCE, Apply, Evidence, Expr, Literal, Measure, Ref
 
 CHAINS = Rulebook[Story]()
 # With fewer signs than this, Bayes' rule and total probability are the shorter way.
@@ -96,6 +98,10 @@ def _both_passes(term: Measure, story: Story) -> Iterator[Way]:
         remark if past and future else (),
         "" if future else "Bayes' rule, from the forward pass",
         _REST_OF_A_LINE,
+        Over(
+            to_math(weight(term.arguments[0]), story.problem),
+            story.summed(lambda k: weight(Apply("=", (now.state, k)))),
+        ),
     )
 
 

@@ -78,34 +78,21 @@ def _by_formula(
 @STANDARD.rule("sum", "A sum of named distributions", 12)
 def _sum_of_a_family(term: Measure, story: Story) -> Iterator[Way]:
     given = term.evidence.given
-    totals = (
-        p
-        for p in walk(*term.arguments)
-        if isinstance(p, Aggregate) or (isinstance(p, Apply) and p.operator == "+")
-    )
-    if (total := next(totals, None)) is None:
-        return
-    terms = story.graph.elements(total) if isinstance(total, Aggregate) else total.operands
-    laws = [_family(summand, given, story) for summand in terms]
-    if not _summands(total, given, story):
-        return
+    match term.arguments[0]:
+        case Apply(_, (Aggregate("sum", body=Ref()) | Apply("+") as total, *_)):
+            laws = [_family(summand, given, story) for summand in _summands(total, given, story)]
+        case _:
+            return
     added = plus(law.arguments[0] for law in laws)
-    if {law.name for law in laws} == {"poisson"}:
-        why = (
-            "A sum of independent Poisson counts is Poisson, at the sum ",
-            added,
-            " of their rates. ",
-        )
-        yield from _by_formula(
-            term, total, Family("poisson", (spelt_like(number(added), added),)), why, story
-        )
-    elif {law.name for law in laws} == {"binomial"} and len(
-        {law.arguments[1] for law in laws}
-    ) == 1:
-        pooled = ("Independent binomials with one chance of success pool their trials. ",)
-        yield from _by_formula(
-            term, total, Family("binomial", (added, laws[0].arguments[1])), pooled, story
-        )
+    match list({(law.name, *law.arguments[1:]) for law in laws}):
+        case [("poisson",)]:
+            law = Family("poisson", (spelt_like(number(added), added),))
+            why = ("Independent Poisson counts add to a Poisson count, at the rate ", added, ". ")
+            yield from _by_formula(term, total, law, why, story)
+        case [("binomial", _)]:
+            law = Family("binomial", (added, laws[0].arguments[1]))
+            pooled = ("Independent binomials with one chance of success pool their trials. ",)
+            yield from _by_formula(term, total, law, pooled, story)
 
 
 @STANDARD.rule("thinning", "A Poisson count, thinned", 12)

@@ -48,6 +48,7 @@ CHAIN = "x[0] = dry\nx[t in 1..2] ~ given x[t - 1]:\n  dry: choice(dry, wet); we
         ("odds(ill) = 1:4\nP(ill)", F(1, 5)),
         ("b[2] ~ urn(6 black, 4 white), no replacement\nP(all(b = white))", F(2, 15)),
         ("k = 2\nb ~ urn(a: 2k, c: 1)\nP(a)", F(4, 5)),
+        ("n(total) = 10\nn(A) = 4\nn(all) - n(A)", 6),
         (FACTS + "P(A xor B)", F(1, 2)),
         (FACTS + "P(A but not B or B but not A)", F(1, 2)),
         (FACTS + "P(no A or no B)", F(9, 10)),

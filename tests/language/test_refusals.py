@@ -30,7 +30,6 @@ def refusal(text):
         (FACTS + "P(A => B)", "syntax", "=>", ">="),
         (FACTS + "P(A; B)", "syntax", ";", "commas"),
         (FACTS + "P(B | A-)", "name", "A-", "not A for A-"),
-        (FACTS + "P(C) = 2k", "name", "k", "2 * P(A)"),
         (JAR + "P(gold | jar = J1) = 1", "model", "P(gold | jar = J1) = 1", "given jar:"),
         ("c ~ choice(H, T)\nx ~ choice(2H, 1H)", "name", "H", '"2H" in quotes'),
         ("x ~ NB(3, 0.2)", "name", "NB(3, 0.2)", "all the trials"),

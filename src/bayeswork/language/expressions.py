@@ -123,7 +123,7 @@ class Reader:
         words = (token for _, token in outermost(self.tokens[start : self.at]))
         but = next((word for word in words if word.is_word("but")), node)
         if (has_xor and signs[1:]) or but.start > signs[0].start:
-            mend = "put brackets round the two events that are joined first"
+            mend = "put brackets round the two that are joined first; A xor B is one but not both"
             raise node.error("syntax", "these events could be grouped in two ways", mend)
         return written_out(node._replace(form="call", text="xor"), _formula) if has_xor else node
 

@@ -14,9 +14,7 @@ _LAST_WORDS = ("independent", "exclusive", "disjoint", "events")
 def reworded(line: list[Node]) -> tuple[list[Node], list[Node]]:
     """A line less the words at its ends that add nothing, and the same as the parser knows it."""
     typed = _without_opening(_without_query(line))
-    tokens = _with_odds(_without_parents(typed))
-    if [token.text for token in tokens[-4:-1:2]] == [",", "replacement"]:
-        tokens = tokens[:-4] + tokens[-3:]
+    tokens = _with_odds(_without_comma(_without_parents(typed)))
     if tokens[-2].is_word(*_LAST_WORDS):
         is_asked = line[-2].form == "?" or line[0].text.lower() in _ASKING_WORDS
         tokens = _with_relation(tokens, is_asked)
@@ -25,15 +23,9 @@ def reworded(line: list[Node]) -> tuple[list[Node], list[Node]]:
 
 def _without_query(tokens: list[Node]) -> list[Node]:
     """The line without a closing `= ?`, or the `=` of `P(A) =`."""
-    kept = len(tokens) - 1
-    if kept > 1 and tokens[kept - 1].form == "?":
-        kept -= 1
-    if (
-        kept > 1
-        and tokens[kept - 1].form == "="
-        and (tokens[kept].form == "?" or tokens[kept - 2].form == ")")
-    ):
-        kept -= 1
+    ending = "".join(token.form for token in tokens[-3:-1])
+    dropped = {"=?": 2, ")=": 1}.get(ending, int(ending.endswith("?")))
+    kept = max(len(tokens) - 1 - dropped, 1)
     end = tokens[kept - 1].end
     return [*tokens[:kept], tokens[-1]._replace(start=end, end=end)]
 
@@ -42,12 +34,8 @@ def _without_opening(tokens: list[Node]) -> list[Node]:
     """`let X ~ ...` and `What is P(A)` without their opening words."""
     word = tokens[0].text.lower()
     count = 2 if word == "what" and tokens[1].is_word("is") else 1
-    is_opening = word in _STATING_WORDS + _ASKING_WORDS
-    return (
-        tokens[count:]
-        if is_opening and {t.form for t in tokens[: count + 1]} == {"name"}
-        else tokens
-    )
+    are_words = all(token.form == "name" for token in tokens[: count + 1])
+    return tokens[count:] if are_words and word in _STATING_WORDS + _ASKING_WORDS else tokens
 
 
 def _without_parents(tokens: list[Node]) -> list[Node]:
@@ -59,6 +47,12 @@ def _without_parents(tokens: list[Node]) -> list[Node]:
     used = {token.text for token in tokens[tilde:] if token.form == "name"}
     is_said_twice = all(t.form == "," or t.is_word(*used) for t in tokens[bar + 1 : tilde])
     return tokens[:bar] + tokens[tilde:] if is_said_twice else tokens
+
+
+def _without_comma(tokens: list[Node]) -> list[Node]:
+    """The line with no comma before a closing `without replacement`."""
+    has_comma = [token.text for token in tokens[-4:-1:2]] == [",", "replacement"]
+    return tokens[:-4] + tokens[-3:] if has_comma else tokens
 
 
 def _with_odds(tokens: list[Node]) -> list[Node]:
@@ -78,9 +72,8 @@ def _with_relation(tokens: list[Node], is_asked: bool) -> list[Node]:
     said = re.fullmatch(_RELATION, " ".join(token.text for token in tokens[last + 1 : -1]))
     if not said or last == start:
         return tokens
-    command = tokens[:start] or (
-        [] if is_asked else [first._replace(text="assume", end=first.start)]
-    )
+    assume = first._replace(text="assume", end=first.start)
+    command = tokens[:start] if start or is_asked else [assume]
     names = [t._replace(form=",") if t.form == "and" else t for t in tokens[start : last + 1]]
     call = [first._replace(text=said[1]), first._replace(form="("), *names, end._replace(form=")")]
     return [*command, *call, end]

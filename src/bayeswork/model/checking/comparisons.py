@@ -192,7 +192,8 @@ def _label_of(checker: "Checker", node: Node, subject: Expr) -> Expr:
     if node.form in LEAVES and (label := typed_label(node.text, labels)) is not None:
         return Literal(label)
     is_word = node.form == "label" or (node.form == "name" and not checker.knows(node.text))
-    is_cell = is_word and isinstance(subject, Ref) and subject.name in scope.columns
+    is_column = isinstance(subject, Ref) and subject.name in scope.columns
+    is_cell = is_column and (is_word or node.form == "truth")
     if is_cell and (label := label_for(node.text, labels)) is not None:
         return Literal(label)
     if is_word and checker.as_column(node).text == node.text:

@@ -150,7 +150,7 @@ def named_constant(checker: Checker, node: Node) -> str:
     if found and is_constant(found) and kind_of(found) == "number":
         return found.name
     mend = 'give the number a name above, as in "prevalence = 2%", and use that'
-    if node.text not in checker.scope.places and constants:
+    if constants and not found and node.text not in checker.scope.places:
         mend = suggestion(node.text, constants, "constants")
     raise node.error("name", f"{write(node)} is not a named constant", mend)
 

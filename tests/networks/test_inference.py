@@ -192,3 +192,14 @@ def test_a_hopeless_query_is_refused_with_its_figures():
     ) as refusal:
         NetworkSource(samples.grid(14, states=9), False).joint(["g13_13"], {})
     assert refusal.value.kind == "limit"
+
+
+def test_marginals_that_are_too_dear_together_are_refused_before_any_is_run(monkeypatch):
+    source = inference.Inference(samples.grid(6, states=3), exact=False)
+    dearest = max(source.planned(axis, {})[0].work for axis in source.factors.nodes)
+    monkeypatch.setattr(limits, "NETWORK_WORK", dearest)
+    monkeypatch.setattr(inference, "_REUSABLE", 0)
+    monkeypatch.setattr(inference, "HOPELESS", 0)
+    monkeypatch.setattr(inference, "run_safely", None)
+    with pytest.raises(BayesworkError, match="multiplications"):
+        source.marginals({})

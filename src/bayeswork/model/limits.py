@@ -28,7 +28,7 @@ FACT_ATOMS = 8_192
 FACT_STEPS = 20_000_000
 
 # A network. A short file can imply far more entries than it lists.
-NETWORK_ENTRIES = 50_000_000
+NETWORK_ENTRIES = 25_000_000
 NOISY_ENTRIES = 2_000_000
 ENTRY_DIGITS = 4_000
 PARENTS = 30

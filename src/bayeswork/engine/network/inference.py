@@ -15,7 +15,8 @@ from bayeswork.engine.network.factors import Factors, Findings
 from bayeswork.engine.network.flat import MOST_FLAT_WORK, FlatPlan
 from bayeswork.engine.network.integers import in_integers
 from bayeswork.engine.network.orders import HOPELESS, Order, best_order
-from bayeswork.engine.network.plans import Plan, plan_beliefs, plan_sum, size_of
+from bayeswork.engine.network.plans import Plan, plan_beliefs, plan_sum, size_of, too_much
+from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.network import Network
 from bayeswork.model.numbers import ROUGH, Number, Real
@@ -89,8 +90,18 @@ class Inference:
             with suppress(BayesworkError):
                 plan = _plan_marginals(scopes, factors, hidden, order * (self._order.work < _WIDE))
                 return self._weights(plan, nodes, tables, findings)
-        # One node's ancestry may be narrower than the whole. The last are refused soonest.
-        return [self.joint(axis, findings) for axis in reversed(hidden)][::-1]
+        return self._one_by_one(hidden, findings)
+
+    def _one_by_one(self, axes: Sequence[str], findings: Findings) -> list[Weights]:
+        """One node's ancestry may be narrower than the whole. All are priced before any is run."""
+        planned, work = [], 0
+        # The last are the dearest, so they are refused soonest.
+        for axis in reversed(axes):
+            planned.append(self.planned(axis, findings))
+            work += planned[-1][0].work
+            if work > limits.NETWORK_WORK:
+                raise too_much(work)
+        return [self._weights(*one, findings)[0] for one in reversed(planned)]
 
     def flat_marginals(self, findings: Findings) -> list[float] | None:
         """The posteriors of all the nodes end to end, or None if this quick way will not serve."""

@@ -12,6 +12,11 @@ def poisson(rate, k):
     return math.exp(k * math.log(rate) - rate - math.lgamma(k + 1))
 
 
+def share(event):
+    return Fraction(sum(event(u, v) for u in range(1, 91) for v in range(71)), 90 * 71)
+
+
+SHARED = 1 - Fraction(math.perm(365, 23), 365**23)
 STORIES = {
     "two waits": f"""
 x ~ geometric(1/6)
@@ -198,6 +203,59 @@ P(b[1] = 3, b[2] = 3)     #= 1/20
 """,
     "all of endless values": "#! model\nx ~ poisson(0.001)\ncredible(x, 100%)",
     "the greatest of endless values": "#! model\nx ~ poisson(2)\nquantile(x, 100%)",
+    "a fault in one tally that another rules out": """
+x[30] ~ choice(0..2)
+E(sum(1/x) | all(x > 0))                    #= 45/2
+E(sum(1/x) | x[1] = 1, min(x) > 0)          #= 91/4
+P(max(1/x) = 1 | count(x = 0) = 0)          #= 1073741823/1073741824
+""",
+    "a fault in a tally that is read": "#! model\nx[3] ~ choice(0..2)\nE(sum(1/x) | any(x > 0))",
+    "independent numbers compared": f"""
+a[600] ~ choice(0..3)
+x ~ binomial(2000, 1/2)
+y ~ binomial(2000, 1/2)
+u ~ choice(1..90)
+v ~ choice(0..70)
+g ~ geometric(1/20)
+P(sum(a[1..300]) > sum(a[301..600])) - P(sum(a[1..300]) - sum(a[301..600]) <= -1)     #= 0
+P(x = y)                        #= ~{math.comb(4000, 2000) / 4**2000}
+P(u - 2 * v in -7..12)          #= {share(lambda u, v: -7 <= u - 2 * v <= 12)}
+P(v / 3 + u > 50.5)             #= {share(lambda u, v: Fraction(v, 3) + u > 50.5)}
+P(u >= 99 / v | v > 0)          #= {share(lambda u, v: u * v >= 99) * Fraction(71, 70)}
+P(v < 9 | u != v)               #= {share(lambda u, v: u != v < 9) / share(lambda u, v: u != v)}
+P(g > u)                        #= {sum(Fraction(19, 20) ** u for u in range(1, 91)) / 90}
+""",
+    "birthdays that are named": f"""
+b[23] ~ choice(1..365)
+P(b[2] = b[1] | distinct(b) < 23)                   #= {Fraction(1, 365) / SHARED}
+P(any(b[2..23] = b[1]) | distinct(b) < 23)          #= {(1 - Fraction(364, 365) ** 22) / SHARED}
+P(b[1] = b[2] or b[3] = b[4] | distinct(b) = 22)    #= 2/253
+P(b[2] = b[3] | b[1] = 1, b[2] != b[1])             #= 1/365
+P(b[1] = b[2] and b[2] > 300)                       #= 65/133225
+""",
+    "counts in many cells": f"""
+b[12] ~ choice(1..12)
+card[7] ~ choice(0..51) without replacement
+P(max(count(b = k) for k in 1..12) = 1)                 #= {Fraction(math.factorial(12), 12**12)}
+P(all(count(b = k) = 0 for k in 1..6) | b[1] = 9)       #= 1/2048
+P(any(count(card mod 13 = r) = 4 for r in 0..12))       #= 1/595
+""",
+    "a run in sliding windows": """
+t[20] ~ choice(H, T)
+P(not any(all(t[i..i + 1] = H) for i in 1..19))     #= 17711/1048576
+""",
+    "a mean of parts that depend on one another": """
+hat[52] ~ choice(1..52) without replacement
+E(count(hat[i] = i for i in 1..52))     #= 1
+""",
+    "a sum of unlike waits": f"""
+wait[i in 1..8] ~ geometric((9 - i) / 8)
+P(sum(wait) <= 20)   #= ~{sum((-1) ** k * math.comb(8, k) * (1 - k / 8) ** 20 for k in range(9))}
+""",
+    "a range": f"""
+x[20] ~ choice(1..100)
+P(max(x) - min(x) = 99)     #= {1 - 2 * Fraction(99, 100) ** 20 + Fraction(98, 100) ** 20}
+""",
     "a fault that is read": "#! model\na ~ choice(0..2)\nE(1 / a)",
     "a fault in the evidence": "#! model\na ~ choice(0..2)\nP(a = 1 | 1 / a > 0)",
     "a fault far out in a tail": "#! model\nn ~ poisson(4)\nw ~ bernoulli(n / 100)\nP(n = 1)",

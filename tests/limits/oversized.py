@@ -2,12 +2,21 @@
 
 import gzip
 import random
+import sys
 from itertools import combinations
 
 from bayeswork.model import limits
 
 DIGITS, VALUES, STEPS = "100,000 digits", "1,000,000 values", "steps of arithmetic"
-CHAIN = "one after another"
+CHAIN, ROWS = "one after another", "the limit is 1,000,000"
+WALK = "s[{n}] ~ choice(-1, 1)\nw[i in 1..{n}] = sum(s[1..i])\nP(max(w) > 99)"
+FOLLOWING = "bernoulli(if i = 1 then 0.5 else if x[i-1] then 0.7 else 0.2)"
+
+
+def capped_solve(*arguments):
+    """The command in 1 GB. The limit on processor time is there only to end a hang."""
+    shell = 'ulimit -v 1000000 -t 20; OPENBLAS_NUM_THREADS=1 exec "$@"'
+    return ["bash", "-c", shell, "-", sys.executable, "-m", "bayeswork", "solve", *arguments]
 
 
 def lines(*parts):
@@ -67,13 +76,71 @@ PROBLEMS = {
     "many lists": (f"x ~ choice({'1..10^5, ' * 50} 0)", "100,000 numbers"),
     "repeats": ("x[10^9] ~ bernoulli(1/2)", "1,000,000 repeats"),
     "their sum": ("x[10^6] ~ choice(1..6)\nP(sum(x) = 3500000)", "too many ways"),
-    "their joint table": ("x[30] ~ choice(1..6)\nP(x)", "the limit is 1,000,000"),
+    "their joint table": ("x[30] ~ choice(1..6)\nP(x)", ROWS),
     "a chain": ("x[i in 1..10^6] ~ bernoulli(if i = 1 then 0.5 else x[i-1]/2)\nP(x[10^6])", CHAIN),
     "neighbours": ("x[10^6] ~ bernoulli(1/2)\nP(any(x[i] = x[i+1] for i in 1..999999))", CHAIN),
-    "a walk": ("s[4000] ~ choice(-1, 1)\nw[i in 1..4000] = sum(s[1..i])\nP(max(w) > 99)", STEPS),
+    "a walk": (WALK.format(n=4_000), STEPS),
     "a table": ("x ~ choice(1..9000)\ny ~ choice(1..9000)\nP(y | each x)", "3,000,000 cells"),
-    "a dense story": (story_of_formulas(14), "the limit is 1,000,000"),
-    "a complete story": (story_of_formulas(59), "the limit is 1,000,000"),
+    "a product of three": (
+        lines((f"{v} ~ choice(1..1000)" for v in "xyz"), "P(x*y*z = 360)"),
+        ROWS,
+    ),
+    "a race of millions": ("x ~ choice(1..10^6)\ny ~ choice(1..10^6)\nP(x > y)", STEPS),
+    "a million logarithms": ("x ~ choice(1..10^6)\nE(log(x))", STEPS),
+    "many factorials": ("x ~ choice(1..20000)\nP(factorial(x) mod 7 = 0)", STEPS),
+    "a long tail": ("x ~ geometric(1e-12)\nP(x)", "endless tail"),
+    "its mean": ("x ~ geometric(1e-9)\nE(1/x)", "endless tail"),
+    "a vast binomial": ("x ~ binomial(10^12, 0.5)\nP(x > 500000001000)", VALUES),
+    "many binomials": ("n ~ choice(1..10^5)\nk ~ binomial(n, 0.5)\nP(k > 100)", STEPS),
+    "a long walk": (WALK.format(n=100_000), STEPS),
+    "a count along a chain": (f"x[i in 1..50000] ~ {FOLLOWING}\nP(count(x))", STEPS),
+    "a branching chain": (
+        "x[i in 0..200] ~ if i = 0 then 1 else choice(2*x[i-1], 3*x[i-1] + 1, x[i-1]/7)\nE(x[200])",
+        STEPS,
+    ),
+    "a long sum of remainders": ("x ~ choice(1..1000)\nE(sum(x mod k for k in 1..50000))", STEPS),
+    "a sum of reciprocals": ("x[40] ~ choice(1..1000)\nP(sum(1/x) > 1)", STEPS),
+    "a sum of unlike dice": ("x[i in 1..2000] ~ choice(1..i)\nP(sum(x) > 10^6)", STEPS),
+    "a sum of powers": ("x[i in 1..60] ~ choice(0, 2^i)\nP(sum(x) = 6)", ROWS),
+    "a sum from an urn": ("x[200] ~ choice(1..1000) without replacement\nP(sum(x) > 10^5)", STEPS),
+    "a sum of random length": (
+        "x[] ~ choice(1..6)\nn ~ choice(1..5000)\nP(sum(x[1..n]) > 999)",
+        STEPS,
+    ),
+    "the most of a million": ("x[10^6] ~ choice(1..10^6)\nE(max(x))", "too many ways"),
+    "uneven birthdays": ("x[200] ~ weights(k for k in 1..365)\nP(distinct(x) = 200)", STEPS),
+    "all pairs": (
+        "x[700] ~ choice(1..6)\nVar(sum(count(x[j] = x[i] for j in 1..700) for i in 1..700))",
+        "500,000 draws",
+    ),
+    "a random index": ("x[10^5] ~ choice(1..6)\nn ~ choice(1..10^5)\nP(x[n] > x[1])", ROWS),
+    "wide updates": (
+        f"p ~ choice(0..1 step 2e-6)\nt[] ~ bernoulli(p)\nobserve t = {[1] * 20}\nupdates(p)",
+        "3,000,000 cells",
+    ),
+    "costly rows": ("n ~ choice(1..9000)\nx ~ choice(1..10^5)\nP(x mod n = 0 | each n)", STEPS),
+    "costly findings": (
+        lines(
+            "x ~ choice(1..200000)",
+            (f"observe x mod {k} != 1" for k in range(2, 190)),
+            "why(x > 9)",
+        ),
+        STEPS,
+    ),
+    "costly independence": (
+        "x ~ choice(1..100)\ny ~ choice(1..100)\nz ~ choice(1..5000)\nindependent(x, y | each z)",
+        STEPS,
+    ),
+    "an explanation": ("x[30] ~ choice(1..1000)\nobserve distinct(x) = 20\nmode()", ROWS),
+    "a long numeral": ("P(A) = 0." + "3" * 50_000 + "\nP(not A)", "4,000 digits"),
+    "a vast count": ("n(all) = 10^99999\nn(A) = 5\nP(A)", "20,000 digits"),
+    "long numbers in facts": (
+        "P(A) = 1/3^40000\nP(B | A) = 1/7^20000\nP(C | B) = 1/2^60000\nP(A | C)",
+        STEPS,
+    ),
+    "a sum of betas": ("share[60] ~ beta(2, 2)\nP(sum(share) > 31)", "has no formula"),
+    "a dense story": (story_of_formulas(14), ROWS),
+    "a complete story": (story_of_formulas(59), ROWS),
     "a dense story in rows": (story_of_rows(), "multiplications"),
     "tied facts": (
         lines(f"P(A{i} and A{j}) = 1/4" for i, j in combinations(range(60), 2)),

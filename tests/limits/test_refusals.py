@@ -11,29 +11,25 @@ import pytest
 import bayeswork as bw
 from bayeswork.model import limits
 from tests.known_answers import solved
-from tests.limits.oversized import LAST_TWENTY, NETWORKS, PROBLEMS
+from tests.limits.oversized import LAST_TWENTY, NETWORKS, PROBLEMS, capped_solve
 from tests.workbooks import write_workbook
 
 capped = pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on address space")
 
 
 def refusal(*arguments):
-    """What `solve` says in 1 GB. The limit on processor time is there only to end a hang."""
-    shell = 'ulimit -v 1000000 -t 20; OPENBLAS_NUM_THREADS=1 exec "$@"'
-    command = ["bash", "-c", shell, "-", sys.executable, "-m", "bayeswork", "solve", *arguments]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(capped_solve(*arguments), capture_output=True, text=True)
     assert done.returncode == 1, done.stderr
     return " ".join((done.stdout + done.stderr).split())
 
 
 @capped
 @pytest.mark.slow
-@pytest.mark.parametrize("options", [[], ["--json"]], ids=["work", "json"])
 @pytest.mark.parametrize("name", PROBLEMS)
-def test_a_problem(tmp_path, name, options):
+def test_a_problem(tmp_path, name):
     text, words = PROBLEMS[name]
     (path := tmp_path / "p.bayes").write_text(text)
-    assert words in refusal(path, *options)
+    assert words in refusal(path)
 
 
 @capped

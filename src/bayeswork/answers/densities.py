@@ -190,9 +190,6 @@ def _density_at(solver: "Solver", measure: Measure) -> Number:
     return found
 
 
-density_at = _density_at
-
-
 def density(solver: "Solver", subject: Expr, evidence: Evidence) -> Density:
     def if_it_exists(measure: Measure) -> Number | None:
         try:

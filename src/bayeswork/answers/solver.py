@@ -123,6 +123,7 @@ class Solver(Engines):
             case AskIndependent():
                 return independence(self, ask)
             case AskUpdates():
+                updates.check_size(self.problem, ask)
                 prior = self.distribution((ask.subject,))
                 engine = self.engine(prior.subjects, ask.evidence)
                 return updates.updates(engine, prior, self.closed_evidence(ask.evidence))
@@ -137,10 +138,11 @@ class Solver(Engines):
         expr = rewrite(self.defined(expr), self.closed_inside)
         if self.is_on_facts(expr):
             return self.facts.value(expr)
-        if isinstance(expr, Measure) and expr.name == "f" and self.reaches_density(*expr.arguments):
-            from bayeswork.answers.densities import density_at
+        if isinstance(expr, Measure) and self.has_densities:
+            from bayeswork.answers import densities
 
-            return density_at(self, expr)
+            if (found := densities.measured(self, expr)) is not None:
+                return found
         if isinstance(expr, Measure):
             engine = self.engine(expr.arguments, expr.evidence)
             return measures.measured(engine, expr, self.population)

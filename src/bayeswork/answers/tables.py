@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from bayeswork.answers.distributions import chances_on_facts
+from bayeswork.answers.distributions import chances_on_facts, fewest_values
 from bayeswork.answers.reach import expressions_of
 from bayeswork.answers.results import Combination, Distribution, Table
 from bayeswork.engine.story.budget import Budget, priced
@@ -26,6 +26,12 @@ def check_cells(count: int) -> None:
         raise BayesworkError("limit", cause, mend="ask for the part of it that matters")
 
 
+def _check_rows(count: int) -> None:
+    if count > limits.ANSWER_ROWS:
+        cause = f"this table would have more than {limits.ANSWER_ROWS:,} rows"
+        raise BayesworkError("limit", cause, mend="ask for the cases that matter, one at a time")
+
+
 def distribution_or_table(solver: "Solver", ask: AskDistribution) -> Distribution | Table:
     subjects, each = (tuple(map(solver.closed, exprs)) for exprs in (ask.subjects, ask.each))
     ask = AskDistribution(subjects, ask.evidence, each)
@@ -37,6 +43,8 @@ def distribution_or_table(solver: "Solver", ask: AskDistribution) -> Distributio
     def row(evidence: Evidence) -> dict[Combination, Number | Bounds]:
         return dict(solver.distribution(subjects, evidence).outcomes)
 
+    if len(each) == 1:
+        _check_rows(fewest_values(solver.problem, *each))
     cases = [case for case, _ in solver.distribution(each, ask.evidence).outcomes]
     return _table(solver.problem, ask, cases, row)
 
@@ -62,9 +70,7 @@ def _table(
     row: Callable[[Evidence], dict[Combination, Number | Bounds]],
 ) -> Table:
     """A row for each case of `ask.each`, from a function that gives one under some evidence."""
-    if len(cases) > limits.ANSWER_ROWS:
-        cause = f"this table would have more than {limits.ANSWER_ROWS:,} rows"
-        raise BayesworkError("limit", cause, mend="ask for the cases that matter, one at a time")
+    _check_rows(len(cases))
 
     def cells_in(case: Combination) -> dict[Combination, Number | Bounds] | None:
         try:

@@ -1,16 +1,22 @@
 """Bayes tables: prior times likelihood, divided by the evidence."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
+from bayeswork.answers.distributions import fewest_values
 from bayeswork.answers.measures import possible_split
 from bayeswork.answers.results import BayesTable, Distribution, Update, Updates
 from bayeswork.answers.tables import check_cells
 from bayeswork.engine.calls import Engine, Split
+from bayeswork.engine.story.budget import Budget, Pace
+from bayeswork.engine.story.engine import StoryEngine
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.expressions import Evidence, Observation
+from bayeswork.model.expressions import Evidence, Expr, Observation
 from bayeswork.model.numbers import Number, Real, ratio, simplest
 from bayeswork.model.operations import log
+from bayeswork.model.problem import Problem
+from bayeswork.model.questions import AskUpdates
 
 _UNLISTED = ratio(1, 10**6)
 
@@ -23,21 +29,46 @@ def bayes_table(
     return _table(prior, tuple(new), *splits)
 
 
-def updates(engine: Engine, prior: Distribution, evidence: Evidence) -> Updates:
-    observations = evidence.observations
-    if len(observations) > limits.UPDATES:
+def check_size(problem: Problem, ask: AskUpdates) -> None:
+    """Refuse what is too large before its prior is listed."""
+    count = len(ask.evidence.observations)
+    if count > limits.UPDATES:
         cause = f"updates lists at most {limits.UPDATES:,} observations"
         raise BayesworkError("limit", cause, mend="ask for the last posterior, with P(...)")
-    check_cells(len(observations) * len(prior.outcomes))
+    check_cells(count * fewest_values(problem, ask.subject))
+
+
+def updates(engine: Engine, prior: Distribution, evidence: Evidence) -> Updates:
+    check_cells(len(evidence.observations) * len(prior.outcomes))
+    with Budget.of_question():
+        splits = _splits(engine, prior.subjects, evidence)
     steps: list[Update] = []
-    belief, before = prior, engine.split(prior.subjects, Evidence())
-    for count, observation in enumerate(observations, start=1):
-        after = possible_split(engine, prior.subjects, Evidence(observations[:count]))
+    belief = prior
+    for observation, (before, after) in zip(evidence.observations, pairwise(splits), strict=True):
         table = _table(belief, (observation,), before, after)
         steps.append(Update(table, None if observation.likelihood else surprise(table.evidence)))
         outcomes = tuple(zip(table.hypotheses, table.posterior, strict=True))
-        belief, before = Distribution(prior.subjects, outcomes), after
+        belief = Distribution(prior.subjects, outcomes)
     return Updates(prior, tuple(steps))
+
+
+def _splits(engine: Engine, subjects: Sequence[Expr], evidence: Evidence) -> list[Split]:
+    """The split before any observation, and after each."""
+    observations, splits = evidence.observations, [engine.split(subjects, Evidence())]
+    swept = engine.splits_in_turn(subjects, evidence) if isinstance(engine, StoryEngine) else {}
+    pace = Pace(len(observations))
+    for count in range(1, len(observations) + 1):
+        split = swept.get(count)
+        # Worked out afresh, a split may stay exact for longer.
+        if split is None or (_is_exact(splits[-1]) and not _is_exact(split)):
+            split = possible_split(engine, subjects, Evidence(observations[:count]))
+        splits.append(split)
+        pace.reached(len(observations) - count)
+    return splits
+
+
+def _is_exact(split: Split) -> bool:
+    return not isinstance(split.total, Real)
 
 
 def surprise(probability: Number) -> Number:

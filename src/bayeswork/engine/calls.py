@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Protocol
 
 from bayeswork.model.expressions import Evidence, Expr
@@ -46,7 +47,10 @@ class Split:
         if self._is_certain:
             return dict.fromkeys(self.weights, 1)
         total = self.total
-        return {values: ratio(weight, total) for values, weight in self.weights.items()}
+        # Many often have one weight. A `Real` is slower to look up than to divide.
+        share = partial(ratio, bottom=total)
+        share_of = share if isinstance(total, Real) else cache(share)
+        return {values: share_of(weight) for values, weight in self.weights.items()}
 
     @property
     def _is_certain(self) -> bool:

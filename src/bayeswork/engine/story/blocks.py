@@ -53,13 +53,12 @@ class Block(Chances):
     def _kinds(self, cut: int, for_lump: bool = False) -> Spread:
         """The chances of one draw's contribution, or of the error that it raises."""
         values = self.draw.spread(cut, self.breaks)
-        spend(CASE_STEPS * len(values.weights))
         # Of very many values, the first few may show that there are too many ways.
         if len(values.weights) > _FIRST_FEW:
             kinds = len(set(map(self._contributed, islice(values.weights, _FIRST_FEW))))
             if kinds > 2 and values.exact and not for_lump:
                 self._check_ways(kinds, values.total)
-        contributions = priced(self._contributed, list(values.weights))
+        contributions = priced(self._contributed, list(values.weights), CASE_STEPS)
         weights = summed(zip(contributions, values.weights.values(), strict=True))
         return Spread(weights, values.total, values.error)
 

@@ -26,10 +26,12 @@ _USE_FEWER = "use fewer repeats or values, or ask about fewer variables at once"
 # A refusal after so many steps would come late, so the work may then overrun its limit so far.
 _UNDER_WAY, _OVERRUN = 2_200_000, 3
 # A trial takes some items, until they have cost enough to tell the price of the rest.
-_FEW_ITEMS, _TRIED_ITEMS, _TELLING_STEPS = 16, 3, 100_000
+_FEW_ITEMS, _FEWEST_TRIED, _MOST_TRIED, _TELLING_STEPS = 16, 3, 20_000, 50_000
 _GOLDEN = (5**0.5 - 1) / 2
-# A stretch over which a pace is measured has at least so many links and steps.
-_STRETCH_LINKS, _STRETCH_STEPS = 8, 80_000
+# A pace is measured over a quarter of the links so far, or sooner over two that are this costly.
+_STRETCH_LINKS, _COSTLY_STRETCH = 4, 100_000
+# Growth is expected to go on for at most so many times as long as it has.
+_LASTING_GROWTH = 8
 
 _innermost: ContextVar["Budget | None"] = ContextVar("budget", default=None)
 
@@ -118,42 +120,51 @@ def price_of(number: object) -> int:
     return 2 + price_of(number.denominator) if isinstance(number, Fraction) else 0
 
 
-def priced(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
-    """The work on each item, refused as soon as a scattered few show that all cost too much."""
-    if len(items) < _FEW_ITEMS:
-        return [work(item) for item in items]
-    # The first may pay for something that the others reuse.
-    tried = {0: work(items[0])}
-    start = spent()
-    for turn in range(1, len(items) // 4):
-        at = int(turn * _GOLDEN % 1 * len(items))
-        if at not in tried:
-            tried[at] = work(items[at])
-        cost = spent() - start
-        if cost > _TELLING_STEPS * (1 if turn >= _TRIED_ITEMS else _TRIED_ITEMS):
-            foresee(cost * (len(items) - len(tried)) // turn)
-            break
+def priced(
+    work: Callable[[_Item], _Result], items: Sequence[_Item], each: int = 0
+) -> list[_Result]:
+    """The work on each item, refused as soon as a scattered few show that all cost too much.
+
+    An item costs `each`, and whatever its work spends.
+    """
+    tried: dict[int, _Result] = {}
+    if len(items) >= _FEW_ITEMS:
+        foresee(each * len(items))
+        # The first may pay for something that the others reuse.
+        tried[0], start = work(items[0]), spent()
+        for turn in range(1, min(len(items) // 4, _MOST_TRIED)):
+            if (at := int(turn * _GOLDEN % 1 * len(items))) not in tried:
+                tried[at] = work(items[at])
+            cost = spent() - start
+            if cost > _TELLING_STEPS * (1 if turn >= _FEWEST_TRIED else _FEWEST_TRIED):
+                foresee(each * len(items) + cost * (len(items) - len(tried)) // turn)
+                break
+    spend(each * len(items))
     return [tried[at] if at in tried else work(item) for at, item in enumerate(items)]
 
 
 class Pace:
-    """The cost of a long job, from that of the last few stretches of it."""
+    """The cost of a job of many links, from that of the last few stretches of it."""
 
     def __init__(self, links: int) -> None:
-        self._links, self._spent = links, spent()
+        self._first = self._links = links
+        self._start = self._spent = spent()
         # For each stretch, the links left at its middle and its steps a link.
         self._stretches: list[tuple[float, float]] = []
 
     def reached(self, links: int) -> None:
         """Note that so many links are left."""
-        done = self._links - links
-        if done < _STRETCH_LINKS or (steps := spent() - self._spent) < _STRETCH_STEPS:
+        if (length := self._links - links) < 2:
             return
-        self._stretches = [*self._stretches[-2:], (links + done / 2, steps / done)]
+        done, steps = self._first - links, spent() - self._spent
+        if length < max(_STRETCH_LINKS, done // 4) and steps < _COSTLY_STRETCH:
+            return
+        self._stretches = [*self._stretches[-2:], (links + length / 2, steps / length)]
         self._links, self._spent = links, spent()
-        if len(self._stretches) < 3:
+        if len(self._stretches) < 3 or self._spent - self._start < 2 * _COSTLY_STRETCH:
             return
         # One slow stretch may be something that came before the job, and growth may level off.
         pace = min(pace for _, pace in self._stretches[1:])
         growth = min((b - a) / (then - now) for (then, a), (now, b) in pairwise(self._stretches))
-        foresee(int(pace * links + max(growth, 0) * links**2 / 4))
+        rise = max(growth, 0) * min(links, _LASTING_GROWTH * done)
+        foresee(int((pace + rise / 4) * links))

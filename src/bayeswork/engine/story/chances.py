@@ -113,7 +113,7 @@ class Even(Chances):
             return Spread(
                 dict.fromkeys(range(first, first + self.count * step, step), 1), self.count
             )
-        spend(self.count * 2 * price_of(step))
+        spend(self.count * 3 * price_of(step))
         return Spread(dict.fromkeys(map(self._value, range(self.count)), 1), self.count)
 
     def spread(self, cut: int, breaks: Breaks) -> Spread:

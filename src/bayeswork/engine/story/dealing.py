@@ -153,7 +153,7 @@ class Dealing:
     ) -> Iterator[tuple[State, ...]]:
         """The draws left open, the count toward each tally, the copies shown, and the ways."""
         spans = [[n] if is_last else range(min(n, len(covers) - 1) + 1) for n in left]
-        spend(3 * math.prod(map(len, spans)))
+        spend((6 + len(self._names)) * math.prod(map(len, spans)))
         for taken in product(*spans):
             if sum(taken) >= len(covers):
                 continue

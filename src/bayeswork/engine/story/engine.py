@@ -5,8 +5,9 @@ from contextlib import suppress
 from decimal import localcontext
 
 from bayeswork.engine.calls import Source, Split
-from bayeswork.engine.story.budget import Budget, priced
+from bayeswork.engine.story.budget import Budget, price_of, priced, spend
 from bayeswork.engine.story.cuts import Cut
+from bayeswork.engine.story.findings import Findings, findings_in
 from bayeswork.engine.story.lowering import Reused
 from bayeswork.engine.story.lumps import TOO_FAINT, UndecidedError
 from bayeswork.engine.story.outcomes import (
@@ -39,6 +40,7 @@ _LISTED_FOR_QUANTILES = 1024
 _GOOD_DIGITS, _USABLE_DIGITS = 13, 7
 _NEVER_SETTLES = 4096
 _COSTLY_CUT = 20_000
+_DIVISION_STEPS = 3
 
 
 class StoryEngine:
@@ -47,12 +49,6 @@ class StoryEngine:
     def __init__(self, problem: Problem, source: Source | None = None) -> None:
         self._variables, self._source = problem.variables, source
         self._reused = Reused()
-        # The rows of all its queries so far, for a caller that could ask any number of them.
-        self.rows_spent = 0
-
-    def allowing(self, rows: int) -> Budget:
-        """Refuse the queries made inside, once they would together need more than so many rows."""
-        return Budget(rows)
 
     def validate(self) -> None:
         with localcontext(PRECISE):
@@ -63,6 +59,9 @@ class StoryEngine:
         is_event = [kind_of(subject) for subject in subjects] == ["truth"]
         for cut, outcome in self._outcomes(subjects, evidence):
             listed, tail, total = outcome.listed, outcome.tail, outcome.total
+            with Budget.of_query():
+                # Each weight is yet to be divided by the total.
+                spend(len(listed) * (_DIVISION_STEPS + price_of(total)))
             if not outcome.doubt and (not tail or tail <= _UNLISTED * total):
                 return Split(listed, outcome.scale, tail + outcome.blur)
             least = min(listed.values(), default=0) if few_values else total
@@ -72,6 +71,16 @@ class StoryEngine:
                 blurred, blur = blurred_by(listed, outcome.doubt)
                 return Split(blurred, outcome.scale, tail + blur + outcome.blur)
         raise _too_far_out()
+
+    def splits_in_turn(self, subjects: Sequence[Expr], evidence: Evidence) -> dict[int, Split]:
+        """By count, the split on the first so many observations, for those that one sweep gives."""
+        query, splits = self._query(subjects, Findings(weights=list(evidence.weights))), {}
+        with suppress(BayesworkError), localcontext(PRECISE), Budget.of_question():
+            for count, swept in query.swept_in_steps(Cut(_CUTS[0])).items():
+                outcome = Outcome(_as_kinds(swept.weights, subjects), swept.scale, 0)
+                if not (swept.errors or outcome.tail):
+                    splits[count] = Split(outcome.weights, outcome.scale)
+        return splits
 
     def mean(self, subject: Expr, evidence: Evidence) -> Number | None:
         try:
@@ -144,6 +153,9 @@ class StoryEngine:
             raise _too_far_out()
         return high
 
+    def _query(self, subjects: Sequence[Expr], findings: Findings) -> Query:
+        return Query(self._variables, self._source, self._reused, subjects, findings)
+
     def _outcomes(
         self,
         subjects: Sequence[Expr],
@@ -152,14 +164,11 @@ class StoryEngine:
         for_moment: bool = False,
     ) -> Iterator[tuple[int, Outcome]]:
         """The outcome at each cut in turn; for a moment, first one all in lumps, as cut 0."""
-        query = Query(self._variables, self._source, self._reused, subjects, evidence)
+        query = self._query(subjects, findings_in(evidence, self._variables))
         if for_moment:
-            yield (
-                0,
-                self._outcome(
-                    query, Cut(_CUTS[0], for_moment=True, lumps_all=True), Budget.of_query()
-                ),
-            )
+            with suppress(UndecidedError):
+                in_lumps = Cut(_CUTS[0], for_moment=True, lumps_all=True)
+                yield 0, self._outcome(query, in_lumps, Budget.of_query())
         budget, costs = Budget.of_query(), []
         for cut in _CUTS[: _CUTS.index(farthest) + 1]:
             before = budget.spent
@@ -183,12 +192,8 @@ class StoryEngine:
         return left_open > _UNLISTED * ratio(seen_so_far, so_far.scale)
 
     def _outcome(self, query: Query, cut: Cut, budget: Budget) -> Outcome:
-        before = budget.spent
-        try:
-            with localcontext(PRECISE), budget:
-                swept = query.swept(cut)
-        finally:
-            self.rows_spent += budget.spent - before
+        with localcontext(PRECISE), budget:
+            swept = query.swept(cut)
         for error in swept.errors:
             if isinstance(error, BayesworkError):
                 raise error.with_traceback(None)

@@ -24,11 +24,11 @@ class Foresight:
         changes = ((e.number in self._draws) - len(e.finished & self._draws) for e in entries)
         self._widths = list(_greatest_to_come(list(accumulate(changes))))
         self._links = list(_greatest_to_come(_chain_lengths(entries)))
-        self._pace, self._worth_rehearsing = Pace(len(entries)), _REHEARSED_ROWS
+        self._pace, self._worth_rehearsing = Pace(self._links[0] if entries else 0), _REHEARSED_ROWS
 
     def before(self, turn: int, rows: int, holding: Mapping[int, Table]) -> None:
         """Look ahead from an entry that is about to read so many rows."""
-        if rows >= self._worth_rehearsing and turn < self._last_draw:
+        if rows >= self._worth_rehearsing and (turn < self._last_draw or self._links[turn] > 3):
             from bayeswork.engine.story.rehearsal import rehearse
 
             self._worth_rehearsing = rows * _REHEARSED_GROWTH
@@ -44,12 +44,14 @@ class Foresight:
 
 
 def _chain_lengths(entries: Sequence[Entry]) -> list[int]:
-    """For each entry, the most entries that follow from it one after another."""
-    lengths = {entry.number: 0 for entry in entries}
+    """For each entry, the most that follow it one after another, each on a table of the last."""
+    lengths: list[int] = []
+    from_next_reader: dict[int, int] = {}
     for entry in reversed(entries):
-        for source in entry.node.term.inputs:
-            lengths[source] = max(lengths[source], lengths[entry.number] + 1)
-    return list(lengths.values())
+        inputs = entry.node.term.inputs
+        lengths.append(max([from_next_reader.get(node, 0) for node in (entry.number, *inputs)]))
+        from_next_reader.update(dict.fromkeys(inputs, lengths[-1] + 1))
+    return lengths[::-1]
 
 
 def _greatest_to_come(numbers: list[int]) -> Iterator[int]:

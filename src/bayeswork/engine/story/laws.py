@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from bayeswork.engine.story.budget import CASE_STEPS, priced, spend
@@ -19,7 +20,7 @@ from bayeswork.engine.story.lumps import Lump, apply, definite
 from bayeswork.engine.story.terms import Indices, Terms
 from bayeswork.engine.story.weights import State, summed
 from bayeswork.model.errors import BayesworkError, Place
-from bayeswork.model.expressions import Aggregate, Expr, Ref, walk
+from bayeswork.model.expressions import Aggregate, Expr, Literal, Ref, walk
 from bayeswork.model.laws import Branch, Certain, Family, Law, Listed, Ranged, Rows, Within
 from bayeswork.model.numbers import Number, is_finite, magnitude, ratio, simplest
 from bayeswork.model.operations import as_number, whole
@@ -28,6 +29,7 @@ from bayeswork.model.values import value_text
 
 # To check a law's arguments and put its chances over one denominator.
 _LAW_STEPS = 12
+_URNS = ("urn", "choice")
 
 
 class LawTerms:
@@ -131,10 +133,9 @@ class LawTerms:
 
         def chances(inputs: Inputs) -> Chances:
             values = list(span.formula(inputs).listed(0).weights)
-            spend(CASE_STEPS * len(values))
             try:
-                weights = priced(lambda k: _number(weight.formula({**inputs, EACH: k})), values)
-                return _weighted(values, weights)
+                weights = priced(lambda k: weight.formula({**inputs, EACH: k}), values, CASE_STEPS)
+                return _weighted(values, list(map(_number, weights)))
             except BayesworkError as error:
                 raise error.at(law.place) from None
 
@@ -143,6 +144,17 @@ class LawTerms:
 
 def _reads_repeats(expr: Expr) -> bool:
     return isinstance(expr, Aggregate) or (isinstance(expr, Ref) and expr.index is not None)
+
+
+def is_plainly_valid(law: Law) -> bool:
+    """Whether it is a list of written values and numbers that makes a distribution."""
+    if not isinstance(law, Listed):
+        return False
+    parts = [part for column in zip(*law.entries, strict=True) for part in column if part]
+    written = [part.value for part in parts if isinstance(part, Literal)]
+    with suppress(BayesworkError):
+        return len(written) == len(parts) and bool(_checked(law, written))
+    return False
 
 
 def _matches(case: tuple[State, ...], key: tuple[State, ...]) -> bool:
@@ -168,20 +180,31 @@ def _even(first: Number, last: Number, step: Number) -> Even:
     return Even(first, step, math.floor(ratio(last - first, step)) + 1)
 
 
-def _weighted(values: Sequence[State], weights: Sequence[Number], is_urn: bool = False) -> Finite:
+def _weighted(values: Sequence[State], weights: Sequence[Number]) -> Finite:
+    return in_proportion(_valid(values, weights))
+
+
+def _valid(
+    values: Sequence[State], weights: Sequence[Number], is_urn: bool = False
+) -> dict[State, Number]:
     check_size(len(values))
     for value, weight in zip(values, weights, strict=True):
-        if weight < 0 or not is_finite(weight):
+        if weight and (weight < 0 or not is_finite(weight)):
             what = "count" if is_urn else "weight"
             cause = f"the {what} of {value_text(value)} can be {value_text(weight)}"
             raise _invalid(cause, f"a {what} must be finite, and 0 or more")
     if not any(weights):
         cause = "the urn can be empty" if is_urn else "these weights can all be 0"
         raise _invalid(cause, "at least one must be above 0 in every case that can occur")
-    return in_proportion(summed(zip(values, weights, strict=True)), is_urn)
+    return summed(zip(values, weights, strict=True))
 
 
 def _listed(law: Listed, *operands: State) -> Finite:
+    return in_proportion(_checked(law, operands), is_urn=law.style in _URNS)
+
+
+def _checked(law: Listed, operands: Sequence[State]) -> dict[State, Number]:
+    """The weight of each value, from the values and then the weights as they were written."""
     values, weights = operands[: len(law.entries)], list(operands[len(law.entries) :])
     if law.style == "urn":
         for value, count in zip(values, weights, strict=True):
@@ -191,11 +214,11 @@ def _listed(law: Listed, *operands: State) -> Finite:
         weights = [whole(count) for count in weights]
     if law.style == "shares":
         weights = _completed(weights, has_rest=len(weights) < len(values))
-    return _weighted(values, weights, is_urn=law.style in ("urn", "choice"))
+    return _valid(values, weights, is_urn=law.style in _URNS)
 
 
 def _completed(shares: list[Number], has_rest: bool) -> list[Number]:
-    total = simplest(sum(shares))
+    total = simplest(sum(filter(None, shares)))
     if has_rest and total <= 1:
         return [*shares, 1 - total]
     if has_rest:

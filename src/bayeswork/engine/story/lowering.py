@@ -150,15 +150,14 @@ class Lowering:
 
     def query(
         self, weights: Sequence[Expr], subjects: Sequence[Expr], source: Source | None
-    ) -> list[int]:
-        """Build the whole graph, and give the subjects' nodes."""
-        self._asked = (*weights, *subjects)
-        for weight in weights:
-            term = self.terms.of(weight, {})
-            self.graph.add("weigh", self.graph.settle(term) if term.sides else term)
-        outputs = [self.graph.add("derive", self.terms.of(subject, {})) for subject in subjects]
+    ) -> tuple[list[int], list[int]]:
+        """Build the whole graph, and give the nodes of the weights and of the subjects."""
+        graph, self._asked = self.graph, (*weights, *subjects)
+        terms = (self.terms.of(weight, {}) for weight in weights)
+        weighing = [graph.add("weigh", graph.settle(t) if t.sides else t).node for t in terms]
+        outputs = [graph.add("derive", self.terms.of(subject, {})).node for subject in subjects]
         self.finish(source)
-        return [output.node for output in outputs]
+        return weighing, outputs
 
     def finish(self, source: Source | None) -> None:
         from_base: list[str] = []

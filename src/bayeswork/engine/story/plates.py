@@ -14,7 +14,7 @@ from bayeswork.engine.story.breaks import Breaks, representative, united
 from bayeswork.engine.story.cells import cell_sizes, counts_in_cells
 from bayeswork.engine.story.chances import Chances, Even, Finite, certainly
 from bayeswork.engine.story.dealing import Fault, Segment, Tallies
-from bayeswork.engine.story.graph import EACH, Graph, Inputs, Term, known, remembered
+from bayeswork.engine.story.graph import EACH, Graph, Inputs, Term, check_nodes, known, remembered
 from bayeswork.engine.story.lumps import apply
 from bayeswork.engine.story.tables import Row
 from bayeswork.engine.story.tallies import TALLIES, grown, started
@@ -130,8 +130,10 @@ class Plate:
         else:
             for index, slot in self._named.items():
                 graph.define(slot, "draw", law, index)
+        named, apart = sorted(self._named), sorted({*self._seen, *self._named})
+        check_nodes(sum(len(_within(w.span, named)) * len(w.body.inputs) for w in self._wanted))
         for group in groups:
-            self._draw_tallies(group, law)
+            self._draw_tallies(group, apart, law)
 
     def _breaks_of(self, wanted: _Wanted) -> Breaks:
         if wanted.body.is_node and wanted.name in ("min", "max"):
@@ -219,8 +221,9 @@ class Plate:
         alone = all(wanted.body.inputs == (EACH,) for wanted in self._wanted)
         return cache(stand_in) if alone else lambda value: value
 
-    def _draw_tallies(self, group: list[_Wanted], law: Term) -> None:
-        graph, apart = self._graph, sorted({*self._seen, *self._named})
+    def _draw_tallies(self, group: list[_Wanted], apart: list[int], law: Term) -> None:
+        """`apart` are the repeats that are seen or named, and so are in no block."""
+        graph = self._graph
         inside, starts = [], []
         for wanted in group:
             start = self._over_apart(wanted, outside := _within(wanted.span, apart))

@@ -9,14 +9,15 @@ from typing import NamedTuple
 from bayeswork.engine.calls import Source
 from bayeswork.engine.story.budget import Budget, foresee
 from bayeswork.engine.story.cuts import Cut
-from bayeswork.engine.story.findings import findings_in
+from bayeswork.engine.story.findings import Findings
 from bayeswork.engine.story.graph import check_nodes
 from bayeswork.engine.story.indices import Horizon
 from bayeswork.engine.story.lowering import Lowering, Reused
+from bayeswork.engine.story.lumps import UndecidedError
 from bayeswork.engine.story.plan import plan
 from bayeswork.engine.story.sweep import Sweep, Swept
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.expressions import Evidence, Expr
+from bayeswork.model.expressions import Expr
 from bayeswork.model.problem import Variable
 
 _HORIZONS = [2**power for power in range(2, 9)]
@@ -40,18 +41,23 @@ class Query:
         source: Source | None,
         reused: Reused,
         subjects: Sequence[Expr],
-        evidence: Evidence,
+        findings: Findings,
     ) -> None:
-        self.subjects, self._source = subjects, source
-        self._findings = findings_in(evidence, variables)
+        self.subjects, self._source, self._findings = subjects, source, findings
         self._lowering = partial(Lowering, variables, self._findings.seen, reused=reused)
 
     def swept(self, cut: Cut) -> Swept:
         lowering = self._lowering(cut.at, look_ahead=partial(self._try_models, cut))
         return self._swept(lowering, cut)
 
+    def swept_in_steps(self, cut: Cut) -> dict[int, Swept]:
+        """By count, the sweep with only the first so many weights, where one plan shows that."""
+        lowering = self._lowering(cut.at)
+        steps, outputs = lowering.query(self._findings.weights, self.subjects, self._source)
+        return Sweep(cut).run_in_steps(plan(lowering.graph, outputs), outputs, steps)
+
     def _swept(self, lowering: Lowering, cut: Cut) -> Swept:
-        outputs = lowering.query(self._findings.weights, self.subjects, self._source)
+        _, outputs = lowering.query(self._findings.weights, self.subjects, self._source)
         return Sweep(cut).run(plan(lowering.graph, outputs), outputs)
 
     def _try_models(self, cut: Cut) -> None:
@@ -61,7 +67,8 @@ class Query:
             for repeats in _HORIZONS:
                 horizon, before = Horizon(repeats), budget.spent
                 lowering = self._lowering(cut.at, horizon=horizon)
-                self._swept(lowering, cut)
+                if self._swept(lowering, cut).errors and cut.lumps_all:
+                    raise UndecidedError
                 if not horizon.lengths:
                     return
                 steps = budget.spent - before

@@ -1,7 +1,7 @@
 """Variable elimination: run a plan, keeping apart the tables that nothing has yet joined."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 
@@ -39,30 +39,63 @@ class Sweep:
 
     def __init__(self, cut: Cut) -> None:
         self._cut = cut
+        # Evidence that has no bearing on the outputs stays out of their weights, and their digits.
+        self._aside = UNIT
         self._holding: dict[int, Table] = {}
         self._errors: dict[str, Exception] = {str(TOO_FAINT): TOO_FAINT}
 
     def run(self, entries: Sequence[Entry], outputs: Sequence[int]) -> Swept:
-        # Evidence that has no bearing on the outputs stays out of their weights, and their digits.
-        aside, foresight = UNIT, Foresight(entries, self._worked_out)
+        for _ in self._turns(entries):
+            pass
+        return self._swept(outputs)
+
+    def run_in_steps(
+        self, entries: Sequence[Entry], outputs: Sequence[int], steps: Sequence[int]
+    ) -> dict[int, Swept]:
+        """By count, the outputs given the first so many of `steps`, where the plan shows that."""
+        counts = {node: count for count, node in enumerate(steps, start=1)}
+        found, entered, highest = {}, 0, 0
+        for entry in self._turns(entries):
+            if entry.number in counts:
+                entered, highest = entered + 1, max(highest, counts[entry.number])
+                if entered == highest and all(node in self._holding for node in outputs):
+                    found[entered] = swept = self._swept(outputs)
+                    if swept.errors:
+                        break
+        return found
+
+    def _turns(self, entries: Sequence[Entry]) -> Iterator[Entry]:
+        """Enter each in turn, for as long as some case is possible."""
+        foresight = Foresight(entries, self._worked_out)
         for turn, entry in enumerate(entries):
             parts = self._parts(entry.node.term.inputs)
-            rows_read = math.prod(map(len, parts))
-            side = lone_side(entry, [p.columns for p in parts]) if rows_read > _FEW_PAIRS else None
+            rows = math.prod(map(len, parts))
+            side = lone_side(entry, [part.columns for part in parts]) if rows > _FEW_PAIRS else None
             if side is None:
-                foresight.before(turn, rows_read, self._holding)
+                foresight.before(turn, rows, self._holding)
                 table = self._entered(entry, _joined(parts))
             else:
                 table = self._contested(entry, side, parts[side], parts[1 - side])
-            if not len(table):
-                return Swept({}, {}, 1)
+            if not table.rows.weights:
+                self._aside = table
+                return
             foresight.after(turn, table)
             for node in entry.finished:
                 del self._holding[node]
             if table.columns in ((), (_DOUBT,)):
-                aside = _product(aside, table)
+                self._aside = _product(self._aside, table)
             self._holding.update(dict.fromkeys(table.columns, table))
-        last = _joined(self._parts(outputs))
+            self._holding.pop(_DOUBT, None)
+            yield entry
+
+    def _swept(self, outputs: Sequence[int]) -> Swept:
+        if not len(aside := self._aside):
+            return Swept({}, {}, 1)
+        parts = self._parts(outputs)
+        for table in dict.fromkeys(self._holding.values()):
+            if table not in parts:
+                aside = _product(aside, _summed_to(table, ()))
+        last = _summed_to(_joined(parts), outputs)
         if aside.columns:
             last, aside = _product(last, aside), UNIT
         pick, rows = last.picker(outputs), last.rows
@@ -80,9 +113,10 @@ class Sweep:
 
     def _entered(self, entry: Entry, table: Table) -> Table:
         inputs, role = entry.node.term.inputs, entry.node.role
+        if entry.node.term.is_node and role == "derive" and entry.finished and entry.breaks is None:
+            return tables.renamed(table, inputs[0], entry.number)
         kept = [node for node in table.columns if node not in entry.finished]
         cases = list(dict.fromkeys(map(table.picker(inputs), table.rows.weights)))
-        spend(len(table) + CASE_STEPS * len(cases))
 
         def drawn_in_its_rows(case: Row) -> Spread:
             spread: Spread = self._worked_out(entry, case)
@@ -90,7 +124,8 @@ class Sweep:
             return spread
 
         work = drawn_in_its_rows if role == "draw" else partial(self._worked_out, entry)
-        results = dict(zip(cases, priced(work, cases), strict=True))
+        results = dict(zip(cases, priced(work, cases, CASE_STEPS), strict=True))
+        spend(len(table))
         if role == "weigh":
             return _weighed(table, inputs, results, kept)
         enter = tables.drawn if role == "draw" else tables.derived
@@ -99,8 +134,8 @@ class Sweep:
     def _contested(self, entry: Entry, side: int, lone: Table, other: Table) -> Table:
         inputs = (entry.node.term.inputs[1 - side],)
         cases = list(dict.fromkeys(map(other.picker(inputs), other.rows.weights)))
-        spend(len(other))
         foresee(least_steps(len(lone), len(cases)))
+        spend(len(other))
         contest = Contest(entry, side, lone.rows, partial(self._worked_out, entry))
         spreads = dict(zip(cases, priced(contest.against, cases), strict=True))
         kept = [node for node in other.columns if node not in entry.finished]
@@ -121,6 +156,13 @@ class Sweep:
 
 def _joined(parts: Sequence[Table]) -> Table:
     return reduce(_product, parts) if parts else UNIT
+
+
+def _summed_to(table: Table, nodes: Sequence[int]) -> Table:
+    kept = [column for column in table.columns if column in nodes or column == _DOUBT]
+    if len(kept) == len(table.columns):
+        return table
+    return Table(tuple(kept), table.rows.merged(table.picker(kept)))
 
 
 def _gravest(states: Row) -> Exception | None:

@@ -68,6 +68,10 @@ def product(left: Table, right: Table) -> Table:
     return Table(left.columns + right.columns, rows)
 
 
+def renamed(table: Table, old: int, new: int) -> Table:
+    return Table(tuple(new if column == old else column for column in table.columns), table.rows)
+
+
 def derived(
     table: Table, node: int, inputs: Sequence[int], values: Mapping[Row, State], kept: Sequence[int]
 ) -> Table:
@@ -102,6 +106,10 @@ def drawn(
     kept: Sequence[int],
 ) -> Table:
     """The table with a column for a draw whose chances depend on `inputs`."""
+    if table is UNIT:
+        (only,) = spreads.values()
+        weights = dict(zip(zip(only.weights, strict=True), only.weights.values(), strict=True))
+        return Table((node,), Spread(weights, only.total, only.error))
     rows, case, keep = table.rows, table.picker(inputs), table.picker(kept)
     scale = _common_scale(rows, spreads.values())
     if scale is None:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import cache
 from itertools import product
 
@@ -11,17 +10,16 @@ from bayeswork.engine.calls import Source
 from bayeswork.engine.story.budget import Budget
 from bayeswork.engine.story.cuts import Cut
 from bayeswork.engine.story.graph import Inputs, Term
+from bayeswork.engine.story.laws import is_plainly_valid
 from bayeswork.engine.story.lowering import Lowering, Reused
 from bayeswork.engine.story.lumps import UndecidedError
 from bayeswork.engine.story.plan import plan
 from bayeswork.engine.story.sweep import Sweep
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.expressions import Literal, Ref
+from bayeswork.model.expressions import Ref
 from bayeswork.model.laws import (
     Certain,
     FromBase,
-    Law,
-    Listed,
     Rows,
     branches,
     is_continuous,
@@ -76,7 +74,7 @@ def _may_fail(variable: Variable, variables: Mapping[str, Variable]) -> bool:
 
 
 def _is_plain_table(variable: Variable, variables: Mapping[str, Variable]) -> bool:
-    """Whether it has a row of numbers that sum to 1 for every case, as in a converted network."""
+    """Whether it has a valid row of numbers for every case, as in a converted network."""
     law = variable.law
     if variable.repeat or not isinstance(law, Rows):
         return False
@@ -87,18 +85,8 @@ def _is_plain_table(variable: Variable, variables: Mapping[str, Variable]) -> bo
     if math.prod(map(len, domains)) != len(law.rows) or law.otherwise:
         return False
     return set(product(*domains)) == dict(law.rows).keys() and all(
-        _sums_to_one(row) for _, row in law.rows
+        is_plainly_valid(row) for _, row in law.rows
     )
-
-
-def _sums_to_one(law: Law) -> bool:
-    if not isinstance(law, Listed) or law.style != "shares":
-        return False
-    written = [
-        w.value for key, w in law.entries if isinstance(w, Literal) and isinstance(key, Literal)
-    ]
-    shares = [share for share in written if isinstance(share, int | Fraction) and share >= 0]
-    return len(shares) == len(law.entries) and sum(filter(None, shares)) == 1
 
 
 def _repeats(variable: Variable) -> range:

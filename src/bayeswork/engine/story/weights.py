@@ -64,7 +64,7 @@ class Spread:
 def summed(pairs: Iterable[tuple[State, Weight]]) -> dict[State, Weight]:
     sums: dict[State, Weight] = {}
     for state, weight in pairs:
-        sums[state] = sums.get(state, 0) + weight
+        sums[state] = sums[state] + weight if state in sums else weight
     return sums
 
 

@@ -12,7 +12,7 @@ from scipy import stats
 import bayeswork as bw
 from bayeswork.api.loading import parse_problem
 from bayeswork.engine.gamma import worked_out
-from bayeswork.model.expressions import Literal, number
+from bayeswork.model.expressions import Literal, evaluate, number
 from bayeswork.model.families import FAMILIES
 from bayeswork.model.families.formulas import branch, filled
 from bayeswork.model.numbers import from_float
@@ -85,6 +85,20 @@ def test_its_formulas_are_scipys(family):
         if (mode := declared(family, family.mode, arguments)) is not None:
             rivals = [*twin.ppf([0.01, 0.3, 0.7, 0.99]), mode - 1e-4, mode + 1e-4]
             assert twin.pdf(mode) >= twin.pdf(rivals).max()
+
+
+@pytest.mark.parametrize("name", [name for name, family in FAMILIES.items() if family.sum])
+def test_the_law_of_a_sum_is_that_of_added_draws(name):
+    family = FAMILIES[name]
+    summed, arguments = family.sum_of_draws, sorted_arguments(family)[0][0]
+    values = {k: from_float(float(v)) for k, v in family.by_name(arguments).items()} | {"count": 3}
+    one = family.in_scipy(stats, *arguments)
+    three = FAMILIES[summed.operator].in_scipy(
+        stats, *(float(evaluate(each, values)) for each in summed.operands)
+    )
+    plays = one.rvs((3, 4_000), random_state=1).sum(axis=0)
+    points = three.ppf([0.1, 0.5, 0.9])
+    assert (plays[:, None] <= points).mean(axis=0) == pytest.approx(three.cdf(points), abs=0.03)
 
 
 @each_family

@@ -18,7 +18,9 @@ import bayeswork as bw
         ("beta_binomial(2, 1/2, 1/2)", "P(x = 1)", F(1, 4)),
         ("beta_binomial(0, 2, 3)", "P(x = 0)", 1),
         ("beta_binomial(100, 1, 1)", "P(x < 40)", F(40, 101)),
+        ("beta_binomial(10^9, 1, 1)", "P(x < 500)", F(500, 10**9 + 1)),
         ("hypergeometric(1, 1, 1)", "Var(x)", 0),
+        ("N(μ=12, σ²=9)", "SD(x)", 3),
         ("chi2(4)", "mode(x)", 2),
         ("triangular(0, 0, 4)", "P(x > 3)", F(1, 16)),
         ("triangular(0, 4, 4)", "f(x = 4)", F(1, 2)),
@@ -35,7 +37,10 @@ def test_a_rational_answer_is_a_fraction(story, question, exact):
 @pytest.mark.parametrize(
     ("short", "long"),
     [
-        ("x ~ negative_binomial(3, 0.3)", "w[3] ~ geometric(0.3)\nx = sum(w)"),
+        (
+            "x ~ negative_binomial(3, 0.3)",
+            "a ~ geometric(0.3)\nb ~ geometric(0.3)\nc ~ geometric(0.3)\nx = a + b + c",
+        ),
         ("x ~ beta_binomial(9, 2.5, 0.5)", "p ~ beta(2.5, 0.5)\nx ~ binomial(9, p)"),
     ],
 )
@@ -48,3 +53,8 @@ def test_a_family_is_the_story_that_it_stands_for(short, long):
 def test_a_spelling_that_may_count_failures_is_refused(law):
     with pytest.raises(bw.BayesworkError, match="successes"):
         bw.parse(f"x ~ {law}")
+
+
+def test_fifty_waits_outlast_the_trials_that_hold_fewer_successes():
+    waits = bw.parse("x[50] ~ geometric(1/6)").ask("P(sum(x) > 350)")
+    assert waits.value == bw.parse("k ~ binomial(350, 1/6)").ask("P(k < 50)").value

@@ -50,6 +50,13 @@ class Formulas:
             return None
         return lambda *arguments: self._pair((family.mean, family.variance), arguments)
 
+    def sum_of(self, count: Term, *arguments: Term) -> tuple[str, *tuple[Term, ...]] | None:
+        """The name and arguments of the family of a sum of so many independent draws."""
+        if (law := self.declared.sum_of_draws) is None:
+            return None
+        values = {"count": count, **self.declared.by_name(arguments)}
+        return law.operator, *(term_of(each, values) for each in law.operands)
+
     def _pair(self, texts: tuple[str, str], arguments: tuple[Term, ...]) -> tuple[Term, Term]:
         values = self.declared.by_name(arguments)
         return term_of(formula(texts[0]), values), term_of(formula(texts[1]), values)
@@ -64,7 +71,7 @@ class Formulas:
                     for end in (need.low, need.high)
                 )
                 above = fn.above if need.is_above_low else fn.at_least
-                failure = f"its {parameter.words or parameter.name} {need.failure}"
+                failure = f"its {parameter.phrase} {need.failure}"
                 found[failure] = fn.both(above(value, low), fn.at_least(high, value))
         return found
 

@@ -1,9 +1,7 @@
 """The chances of the named discrete distributions, from their declarations."""
 
 import math
-from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, partial, reduce
@@ -11,13 +9,14 @@ from itertools import accumulate, count, repeat
 from operator import mul
 
 from bayeswork.engine.gamma import gamma_product, log_gamma
-from bayeswork.engine.story.breaks import Breaks, representative, runs
+from bayeswork.engine.story.budget import price_of, spend
 from bayeswork.engine.story.chances import Chances, certainly, check_size, in_proportion
+from bayeswork.engine.story.counting import Counting
 from bayeswork.engine.story.lumps import Lump
-from bayeswork.engine.story.weights import Spread, State, Weight, hidden, spread_of
+from bayeswork.engine.story.weights import Spread, Weight, hidden, spread_of
 from bayeswork.model import families
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.families.declaration import Declaration, Need
+from bayeswork.model.families.declaration import Declaration, Need, Parameter
 from bayeswork.model.families.formulas import as_function, factors, formula, letters_in
 from bayeswork.model.numbers import (
     INFINITY,
@@ -33,111 +32,27 @@ from bayeswork.model.operations import EXACT_BITS, exp, log, power, whole
 from bayeswork.model.values import value_text
 
 _NEGLIGIBLE = Decimal("1e-50")
-
-
-class Counting(Chances):
-    """Chances on the whole numbers from `first` to `last`, which is None if they never end."""
-
-    @abstractmethod
-    def ends(self) -> tuple[int, int | None]: ...
-
-    @abstractmethod
-    def mass(self, first: int, last: int | None) -> Number: ...
-
-    @abstractmethod
-    def stretch(self, first: int, last: int) -> Spread: ...
-
-    def reach(self, cut: int) -> int:
-        return cut
-
-    def tail(self, first: int) -> Lump:
-        return Lump(first)
-
-    def chance(self, value: State) -> Number:
-        first, last = self.ends()
-        k = whole(value)
-        return 0 if k is None or k < first or (last is not None and k > last) else self.mass(k, k)
-
-    def listed(self, cut: int) -> Spread:
-        first, last = self.ends()
-        final = first + self.reach(cut) if last is None else last
-        check_size(final - first)
-        body = self.stretch(first, final)
-        if last is not None:
-            return body
-        rest = body.total - sum(body.weights.values()) if body.exact else None
-        if rest is None:
-            rest = to_decimal(self.mass(final + 1, None)) * body.total
-        return Spread({**body.weights, self.tail(final + 1): rest}, body.total, body.error)
-
-    def spread(self, cut: int, breaks: Breaks) -> Spread:
-        if breaks is None:
-            return self.listed(cut)
-        stand_in = representative(breaks)
-        stretches = list(runs(*self.ends(), breaks))
-        if len(stretches) == 1:
-            return Spread({stand_in(stretches[0][0]): 1})
-        return spread_of({stand_in(first): self.mass(first, last) for first, last in stretches})
-
-    def within(self, low: Number, high: Number) -> Chances | None:
-        first, last = self.ends()
-        if low == INFINITY or high < first:
-            return None
-        first = max(first, math.ceil(low)) if is_finite(low) else first
-        if is_finite(high):
-            last = math.floor(high) if last is None else min(last, math.floor(high))
-        if last is not None and last < first:
-            return None
-        return Truncated(self, first, last, self.mass(first, last))
-
-
-@dataclass(frozen=True, slots=True)
-class Truncated(Counting):
-    whole_law: Counting
-    first: int
-    last: int | None
-    kept: Number
-
-    def ends(self) -> tuple[int, int | None]:
-        return self.first, self.last
-
-    def mass(self, first: int, last: int | None) -> Number:
-        return ratio(self.whole_law.mass(first, last), self.kept)
-
-    def stretch(self, first: int, last: int) -> Spread:
-        body = self.whole_law.stretch(first, last)
-        if body.exact and not isinstance(self.kept, Real):
-            total, finer = (body.total * self.kept).as_integer_ratio()
-            return Spread({k: weight * finer for k, weight in body.weights.items()}, total)
-        body = body.rounded()
-        return Spread(body.weights, body.total * to_decimal(self.kept), 2 * body.error)
-
-    def reach(self, cut: int) -> int:
-        return self.whole_law.reach(cut)
-
-    def tail(self, first: int) -> Lump:
-        return self.whole_law.tail(first)
+# The price of a chance from its logarithm, and in lowest terms, where a plain next one costs 1.
+_ROUNDED_STEPS, _FRACTION_STEPS = 60, 4
 
 
 class _Formulas:
     """A family's formulas as functions of its arguments and `k`, made once for all its laws."""
 
     def __init__(self, family: Declaration) -> None:
+        self.family, self.names = family, family.names
+        self.needs = [(each, need) for each in family.parameters for need in each.needs]
         self.first, self.last = map(as_function, family.ends)
         self.mean, self.variance = (as_function(formula(t)) for t in (family.mean, family.variance))
         parts = factors(formula(family.density))
         self.factors = [(name, as_function(x), as_function(times)) for name, x, times in parts]
         self.is_rational = all(name != "exp" for name, *_ in parts)
+        self.bases = [as_function(x) for _, x, times in parts if "k" in letters_in(times)]
         self.varying = [
             functions
             for functions, (_, x, times) in zip(self.factors, parts, strict=True)
             if "k" in letters_in(x, times)
         ]
-
-
-@cache
-def _formulas_of(name: str) -> _Formulas:
-    return _Formulas(families.FAMILIES[name])
 
 
 class Declared(Counting):
@@ -181,16 +96,24 @@ class Declared(Counting):
         mean = ratio(mean, share)
         return Lump(first, INFINITY, mean, ratio(square, share) - mean**2)
 
+    def added_up(self, draws: int) -> Chances | None:
+        if not draws or (law := self._formulas.family.sum_of_draws) is None:
+            return None
+        values = {**self.arguments, "count": draws}
+        return FAMILIES[law.operator](*(as_function(each)(values) for each in law.operands))
+
     def settled(self) -> Chances:
         """These chances, unless all of them, or all that rounding leaves, lie at one end."""
         first, last = self.ends()
         if first == last:
             return certainly(first)
-        mean = self.mean
+        bases = [base(self.arguments) for base in self._formulas.bases]
+        if all(bases) and Real not in map(type, bases):
+            return self
         for end, inward in ((first, 1), (last, -1)):
-            if end is not None and (mean == end or isinstance(mean, Real)):
+            if end is not None:
                 # The chance of any other value is at most the mean distance from that end.
-                gap = (mean - end) * inward
+                gap = (self.mean - end) * inward
                 if not gap or 0 < hidden(gap) < _NEGLIGIBLE:
                     return in_proportion({end: 1 - gap, end + inward: gap})
         return self
@@ -218,6 +141,8 @@ class Declared(Counting):
         """The chance of `first`, over a denominator that all up to `last` share, if that fits."""
         if (start := self._exact(first)) is None or (last > first and self._exact(last) is None):
             return None
+        check_size(last - first)
+        spend(_FRACTION_STEPS * (last - first))
         rises = (Fraction(*rise) for rise in self._rises(first, last, exact=True))
         total = math.lcm(*(each.denominator for each in accumulate(rises, mul, initial=start)))
         return int(start * total), total
@@ -265,20 +190,33 @@ class Declared(Counting):
 
     def stretch(self, first: int, last: int) -> Spread:
         if start := self.whole_weight(first, last):
+            spend((last - first) * start[1].bit_length() // 2_000)
             return Spread(dict(enumerate(self._upward(start[0], first, last), first)), start[1])
         head = spread_of({first: inexact(self._rounded(first))})
         terms = self._onward(head.weights[first], first, last)
         return Spread(dict(enumerate(terms, first)), Decimal(1), head.error * (last - first + 1))
 
     def mass(self, first: int, last: int | None) -> Number:
+        least, greatest = self.ends()
+        if last == greatest and first == least:
+            return 1
+        is_longer_part = last == greatest and (last is None or last - first > first - least)
+        if is_longer_part and self.whole_weight(first, first):
+            return 1 - self.mass(least, first - 1)
         if last is not None and (start := self.whole_weight(first, last)):
+            spend(price_of(start[1]) + (last - first) * (1 + start[1].bit_length() // 4_000))
             return ratio(sum(self._upward(start[0], first, last)), start[1])
+        spend(_ROUNDED_STEPS)
         if first == last:
             return inexact(self._rounded(first))
-        least, peak = self.ends()[0], max(first, math.floor(self.mean))
-        if last is None and (first < peak or self._exact(first)):
-            return 1 - self.mass(least, first - 1) if first > least else 1
+        peak = max(first, math.floor(self.mean))
+        if is_longer_part and first < peak:
+            return 1 - self.mass(least, first - 1)
         peak = peak if last is None else min(peak, last)
+        # From the mean, the terms take about 15 standard deviations to become negligible.
+        if first <= self.mean <= (INFINITY if last is None else last):
+            terms = 15 * math.isqrt(math.floor(self.lump().variance or 0))
+            check_size(terms if last is None else min(terms, (last - first) // 2))
         total = Decimal(-1)
         for end in (first, last):
             for size, term in enumerate(self._onward(Decimal(1), peak, end)):
@@ -286,6 +224,7 @@ class Declared(Counting):
                 check_size(size)
                 if term < _NEGLIGIBLE:
                     break
+            spend(size)
         return Real(total) * self._rounded(peak)
 
 
@@ -343,24 +282,27 @@ class _Geometric(Declared):
 _QUICKER = {"binomial": _Binomial, "hypergeometric": _Hypergeometric, "geometric": _Geometric}
 
 
-def _chances(family: Declaration, *numbers: Number) -> Chances:
-    arguments = family.by_name(numbers)
-    for parameter, value in zip(family.parameters, numbers, strict=True):
-        for need in parameter.needs:
-            if not _meets(need, value, arguments):
-                texts = {name: value_text(each) for name, each in arguments.items()}
-                what = f"the {parameter.words or parameter.name} of {family.name}"
-                cause = (
-                    f"{what} must be {need.rule.format(**texts)}, but can be {value_text(value)}"
-                )
-                order = ", ".join(each.words or each.name for each in family.parameters)
-                mend = need.mend or f"the order is {family.name}({order})"
-                raise BayesworkError("model", cause, mend=mend)
-            if need.is_whole:
-                arguments[parameter.name] = math.floor(value)
+def _chances(name: str, *numbers: Number) -> Chances:
+    formulas = _formulas_of(name)
+    family, arguments = formulas.family, dict(zip(formulas.names, numbers, strict=True))
+    for parameter, need in formulas.needs:
+        if not _meets(need, arguments[parameter.name], arguments):
+            raise _invalid(family, parameter, need, arguments)
+        if need.is_whole:
+            arguments[parameter.name] = math.floor(arguments[parameter.name])
     if family.name == "bernoulli":
         return in_proportion({True: numbers[0], False: 1 - numbers[0]})
-    return _QUICKER.get(family.name, Declared)(_formulas_of(family.name), arguments).settled()
+    return _QUICKER.get(family.name, Declared)(formulas, arguments).settled()
+
+
+def _invalid(
+    family: Declaration, parameter: Parameter, need: Need, arguments: Mapping[str, Number]
+) -> BayesworkError:
+    texts = {name: value_text(each) for name, each in arguments.items()}
+    what = f"the {parameter.phrase} of {family.name}"
+    cause = f"{what} must be {need.rule.format(**texts)}, but can be {texts[parameter.name]}"
+    order = ", ".join(each.phrase for each in family.parameters)
+    return BayesworkError("model", cause, mend=need.mend or f"the order is {family.name}({order})")
 
 
 def _meets(need: Need, value: Number, arguments: Mapping[str, Number]) -> bool:
@@ -372,9 +314,12 @@ def _meets(need: Need, value: Number, arguments: Mapping[str, Number]) -> bool:
     return is_high_enough and (high is None or value <= high)
 
 
+@cache
+def _formulas_of(name: str) -> _Formulas:
+    return _Formulas(families.FAMILIES[name])
+
+
 FAMILIES: dict[str, Callable[..., Chances]] = {
-    name: partial(_chances, family)
-    for name, family in families.FAMILIES.items()
-    if family.is_discrete
+    name: partial(_chances, name) for name, each in families.FAMILIES.items() if each.is_discrete
 }
 binomial = FAMILIES["binomial"]

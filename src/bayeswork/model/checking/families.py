@@ -62,7 +62,7 @@ def _arguments(checker: Checker, call: Node) -> tuple[Expr, ...]:
     found: dict[str, Expr] = {}
     for at, node in enumerate(calls.arguments(call, names)):
         key, value = as_pair(node) or (Node("name", (), names[at]), node)
-        word = _WORDS.get(key.text, key.text)
+        word = _word(key)
         name, conversion = converted.get(word, (meant.get(word, word), "x"))
         if (
             name not in names
@@ -81,6 +81,13 @@ def _arguments(checker: Checker, call: Node) -> tuple[Expr, ...]:
             checker.scope.warn(node, f"{said} is taken as the sd; for a variance, variance: {said}")
         found[name] = _converted(checker.number(value), conversion, node)
     return tuple(found[name] for name in names)
+
+
+def _word(key: Node) -> str:
+    """What an argument is called, in the declarations' spelling. `σ²` is the variance."""
+    if is_square(key) and _word(key.parts[0]) in ("sigma", "sd"):
+        return "variance"
+    return _WORDS.get(key.text, key.text)
 
 
 def _converted(value: Expr, conversion: str, node: Node) -> Expr:

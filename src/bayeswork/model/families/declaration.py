@@ -55,6 +55,10 @@ class Parameter(NamedTuple):
     letter: str = ""
 
     @property
+    def phrase(self) -> str:
+        return self.words or self.name
+
+    @property
     def is_whole(self) -> bool:
         return any(need.is_whole for need in self.needs)
 
@@ -83,6 +87,8 @@ class Declaration(NamedTuple):
     mode: str = ""
     above: str = ""
     quantile: str = ""
+    # The law of the sum of `count` independent draws, where that is a family too.
+    sum: str = ""
     # Other names for it. Those of one letter are capitals, and the rest may be in any case.
     also: str = ""
     # Names that mean something else in some books or programs, and so are refused with `reading`.
@@ -108,6 +114,12 @@ class Declaration(NamedTuple):
     @property
     def ends(self) -> tuple[Expr, Expr]:
         return formula(self.support[0]), formula(self.support[1])
+
+    @property
+    def sum_of_draws(self) -> Apply | None:
+        """A family's name on its arguments."""
+        law = self.sum and formula(self.sum)
+        return law if isinstance(law, Apply) else None
 
     @property
     def bounding(self) -> set[str]:

@@ -168,7 +168,7 @@ def _family(law: Family) -> Words:
     if family.story:
         pieces = Formatter().parse(family.story)
         return tuple(w for text, name, *_ in pieces for w in (text, arguments.get(name or "")) if w)
-    given = ((f"{each.words or each.name} = ", arguments[each.name]) for each in family.parameters)
+    given = ((f"{each.phrase} = ", arguments[each.name]) for each in family.parameters)
     return (f"drawn from the {family.title} distribution with ", *series(given))
 
 

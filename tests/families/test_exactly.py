@@ -21,6 +21,8 @@ import bayeswork as bw
         ("beta_binomial(10^9, 1, 1)", "P(x < 500)", F(500, 10**9 + 1)),
         ("hypergeometric(1, 1, 1)", "Var(x)", 0),
         ("N(μ=12, σ²=9)", "SD(x)", 3),
+        ("F(5, 10)", "Var(x)", F(65, 48)),
+        ("logistic(1, 2)", "median(x)", 1),
         ("chi2(4)", "mode(x)", 2),
         ("triangular(0, 0, 4)", "P(x > 3)", F(1, 16)),
         ("triangular(0, 4, 4)", "f(x = 4)", F(1, 2)),
@@ -58,3 +60,8 @@ def test_a_spelling_that_may_count_failures_is_refused(law):
 def test_fifty_waits_outlast_the_trials_that_hold_fewer_successes():
     waits = bw.parse("x[50] ~ geometric(1/6)").ask("P(sum(x) > 350)")
     assert waits.value == bw.parse("k ~ binomial(350, 1/6)").ask("P(k < 50)").value
+
+
+def test_a_count_must_be_whole_beside_a_density_too():
+    with pytest.raises(bw.BayesworkError, match="whole"):
+        bw.parse("p ~ beta(2, 2)\nx ~ negative_binomial(2.5, p)").ask("P(x = 3)")

@@ -5,15 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal as OneOf
 from typing import TypeAlias
 
-from bayeswork.model import families
 from bayeswork.model.errors import Place
 from bayeswork.model.expressions import Expr, names_in
+from bayeswork.model.families import FAMILIES
 from bayeswork.model.families.declaration import Declaration
 from bayeswork.model.values import Value
-
-FAMILIES = {name: family.names for name, family in families.FAMILIES.items()}
-DISCRETE_FAMILIES = {name for name, family in families.FAMILIES.items() if family.is_discrete}
-ENDLESS_FAMILIES = {name for name, family in families.FAMILIES.items() if family.is_endless}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +53,7 @@ class Family:
 
     @property
     def declared(self) -> Declaration:
-        return families.FAMILIES[self.name]
+        return FAMILIES[self.name]
 
 
 @dataclass(frozen=True, slots=True)

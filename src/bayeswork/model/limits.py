@@ -12,6 +12,7 @@ NUMBER_DIGITS = 100_000
 REPEATS = 1_000_000
 # The numbers in ranges that are written out: in a list, in a set, or beside other values.
 LISTED_VALUES = 100_000
+SUMMED_QUESTIONS = 1_000
 # A formula in the prose: its commands, braces and scripts, and the brackets open at once.
 FORMULA_SIGNS = 300
 FORMULA_BRACKETS = 12
@@ -26,6 +27,7 @@ QUERY_ROWS = 10_000_000
 # The cases of the events that facts tie together, and the entries changed in one search of them.
 FACT_ATOMS = 8_192
 FACT_STEPS = 20_000_000
+FITTING_STEPS = 6_000_000
 
 # A network. A short file can imply far more entries than it lists.
 NETWORK_ENTRIES = 25_000_000
@@ -54,7 +56,8 @@ ANSWER_CELLS = 3_000_000
 UPDATES = 2_000
 DENSITY_UPDATES = 200
 EXPLAINED_REPEATS = 10_000
-SLIP_ROWS = 1_500_000
+SLIP_ROWS = 600_000
+WORK_ROWS = 200_000
 WHY_FINDINGS = 200
 SENSITIVE_NUMBERS = 500
 STRATEGY_SITUATIONS = 200_000

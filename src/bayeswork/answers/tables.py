@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from bayeswork.answers.distributions import chances_on_facts, fewest_values
 from bayeswork.answers.reach import expressions_of
 from bayeswork.answers.results import Combination, Distribution, Table
-from bayeswork.engine.story.budget import Budget, priced
+from bayeswork.engine.story.budget import as_one_question
 from bayeswork.model import limits
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
@@ -82,8 +82,7 @@ def _table(
         check_cells(len(cases) * len(cells))
         return cells
 
-    with Budget.of_question():
-        rows = dict(zip(cases, priced(cells_in, cases), strict=True))
+    rows = dict(zip(cases, as_one_question(cells_in, cases), strict=True))
     columns = in_order(problem, ask.subjects, {v for cells in rows.values() for v in cells or ()})
     if ask.each and list(map(kind_of, ask.subjects)) == ["truth"]:
         columns = [(True,)]

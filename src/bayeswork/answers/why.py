@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bayeswork.answers.impossible import taken_apart
 from bayeswork.answers.results import Analysis
 from bayeswork.answers.updates import surprise
-from bayeswork.engine.story.budget import Budget, priced
+from bayeswork.engine.story.budget import as_one_question
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Evidence, Expr, Observation, names_in
@@ -122,8 +122,7 @@ def _beliefs(
         found = solver.distribution([event], evidence_of([findings[at] for at in subset]))
         return {value: chance for (value,), chance in found.outcomes}
 
-    with Budget.of_question():
-        splits = _in_one_batch(solver, event, findings, subsets) or priced(solved, subsets)
+    splits = _in_one_batch(solver, event, findings, subsets) or as_one_question(solved, subsets)
     pairs = ((split[True], split[False]) for split in splits)
     return [Belief(yes, ratio(yes, no) if no else INFINITY) for yes, no in pairs]
 

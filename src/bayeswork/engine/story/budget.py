@@ -9,15 +9,14 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NoReturn, Self, TypeVar
 
-from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Real
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-# For all the queries of a question that makes one a row, or one a finding.
-QUESTION_ROWS = 50_000_000
+# For one query, and for all those of a question that makes one a row or one a finding.
+QUERY_STEPS, QUESTION_STEPS = 30_000_000, 100_000_000
 
 # To work out a formula on short whole numbers, in one case of its inputs.
 CASE_STEPS = 4
@@ -41,19 +40,18 @@ class _RefusedError(Exception):
 
 
 class Budget:
-    """So many `rows`. One that is `lenient` refuses at its limit only while that is still early."""
+    """So many `rows`, or if that comes to light only late, so many at `most`."""
 
-    def __init__(self, rows: int, mend: str = _USE_FEWER, lenient: bool = False) -> None:
-        self.spent, self._rows, self._mend = 0, rows, mend
-        self._most = rows * _OVERRUN if lenient else rows
+    def __init__(self, rows: int, mend: str = _USE_FEWER, most: int | None = None) -> None:
+        self.spent, self._rows, self._mend, self._most = 0, rows, mend, most or rows
 
     @classmethod
     def of_query(cls) -> Self:
-        return cls(limits.QUERY_ROWS, lenient=True)
+        return cls(QUERY_STEPS, most=_OVERRUN * QUERY_STEPS)
 
     @classmethod
     def of_question(cls) -> Self:
-        return cls(QUESTION_ROWS, lenient=True)
+        return cls(QUESTION_STEPS, most=_OVERRUN * QUESTION_STEPS)
 
     @property
     def left(self) -> int:
@@ -143,6 +141,18 @@ def priced(
     return [tried[at] if at in tried else work(item) for at, item in enumerate(items)]
 
 
+def as_one_question(query: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """A query for each item, none of which may take much more than its share of the steps."""
+    share = max(_OVERRUN * QUESTION_STEPS // max(len(items), 1), _UNDER_WAY)
+
+    def within_share(item: _Item) -> _Result:
+        with Budget(QUESTION_STEPS, most=share):
+            return query(item)
+
+    with Budget.of_question():
+        return priced(within_share, items)
+
+
 class Pace:
     """The cost of a job of many links, from that of the last few stretches of it."""
 
@@ -164,7 +174,7 @@ class Pace:
         if len(self._stretches) < 3 or self._spent - self._start < 2 * _COSTLY_STRETCH:
             return
         # One slow stretch may be something that came before the job, and growth may level off.
-        pace = min(pace for _, pace in self._stretches[1:])
         growth = min((b - a) / (then - now) for (then, a), (now, b) in pairwise(self._stretches))
+        pace = (max if growth > 0 else min)(pace for _, pace in self._stretches[1:])
         rise = max(growth, 0) * min(links, _LASTING_GROWTH * done)
         foresee(int((pace + rise / 4) * links))

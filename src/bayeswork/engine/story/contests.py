@@ -17,7 +17,7 @@ from bayeswork.engine.story.weights import Spread, State, Weight, summed
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Number, is_finite
 
-_RANK_STEPS, _RUN_STEPS = 5, 5
+_RANK_STEPS, _RUN_STEPS = 5, 10
 
 
 def least_steps(lone_rows: float, other_rows: float) -> int:

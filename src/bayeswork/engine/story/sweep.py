@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial, reduce
 
 from bayeswork.engine.story import tables
@@ -23,6 +24,8 @@ from bayeswork.model.numbers import Number, Real, ratio
 _DOUBT = -2
 # Up to so many rows, pairing them all is as quick as a contest.
 _FEW_PAIRS = 400
+# A number that is not whole is slow to look up, which is done several times for each case.
+_HASH_STEPS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +127,8 @@ class Sweep:
             return spread
 
         work = drawn_in_its_rows if role == "draw" else partial(self._worked_out, entry)
-        results = dict(zip(cases, priced(work, cases, CASE_STEPS), strict=True))
+        each = CASE_STEPS + _HASH_STEPS * sum([type(v) in (Fraction, Real) for v in cases[-1]])
+        results = dict(zip(cases, priced(work, cases, each), strict=True))
         spend(len(table))
         if role == "weigh":
             return _weighed(table, inputs, results, kept)

@@ -32,7 +32,7 @@ Indices: TypeAlias = Mapping[str, Number | None]
 _PLACING = COMPARISONS | {"in", "between"}
 _OPPOSING = COMPARISONS | {"+", "-"}
 # A rounded result of one of these takes a series, which is so many times the work of a product.
-_BY_SERIES, _SERIES_TERMS = {"^", "sqrt", "exp", "log"}, 5
+_BY_SERIES, _SERIES_TERMS = {"^", "sqrt", "exp", "log"}, 8
 
 
 class Variables(Protocol):

@@ -32,7 +32,7 @@ from bayeswork.model.values import Value
 _CUT = 256
 _MOST_CASES = 100_000
 # Past these, laws go unchecked here; a question that needs one still meets its faults.
-_BUDGET = 500_000
+_BUDGET = 400_000
 _MOST_REPEATS = 5_000
 
 

@@ -91,7 +91,7 @@ class Curve:
         if abs(self.log_area) > _MISSED + 10 * self.error:
             self.error = max(abs(self.log_area), _WORST_ERROR)
         self._panels, self._segments = panels[order], Segments(order, low[order], high[order])
-        plan = replace(layout(self._integral, 1), spikes=())
+        plan = replace(layout(self._integral, 1), spikes=(), bells=())
         with np.errstate(all="ignore"):
             smooth = segments_of(x, plan, Quadrature(density, roughly).scope({}))
         self._stretches = np.searchsorted(smooth.low, self._segments.low, side="right")

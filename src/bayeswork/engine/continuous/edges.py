@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import combinations
 
 from bayeswork.engine.continuous.functions import at, is_event
-from bayeswork.engine.continuous.solving import is_polynomial, powers, roots
+from bayeswork.engine.continuous.solving import is_polynomial, powers, roots, slope
 from bayeswork.engine.continuous.spans import COMPARISONS, span
-from bayeswork.engine.continuous.spikes import Spike, spikes
+from bayeswork.engine.continuous.spikes import Spike, spikes, unsolved_bells
 from bayeswork.engine.continuous.terms import (
     ONE,
     Call,
@@ -30,8 +30,6 @@ _MOST_CORNERS = 12
 _COSTS = {"softplus": 12, "lgamma": 20, "normal_mass": 120} | dict.fromkeys(
     ["gamma_mass", "beta_mass", "student_mass", "uniform_sum"], 600
 )
-# Spikes that get a cut of their own, by how many integrals are nested.
-_MOST_SPIKES = {1: 400, 2: 8, 3: 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +43,11 @@ class Pole:
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """An integral's range is cut at `cuts`, at the zeros of `unsolved`, and at narrow `spikes`.
+    """An integral's range is cut at `cuts`, at narrow `spikes`, and where a search finds zeros.
 
-    Between two cuts `tests` holds throughout or nowhere, and `body` is smooth. It takes about
-    `size` additions to evaluate. If one integral is a factor of it, that is `inner`, and the
-    other factors are `beside`.
+    Those of `unsolved` are edges, and those of `bells` are spikes. Between two cuts `tests` holds
+    throughout or nowhere, and `body` is smooth. It takes about `size` additions to evaluate. If one
+    integral is a factor of it, that is `inner`, and the other factors are `beside`.
     """
 
     body: Term
@@ -57,6 +55,7 @@ class Layout:
     cuts: tuple[Term, ...]
     unsolved: tuple[Term, ...]
     spikes: tuple[Spike, ...]
+    bells: tuple[Term, ...]
     poles: tuple[Pole, ...]
     size: int
     inner: Integral | None
@@ -81,7 +80,6 @@ def layout(integral: Integral, nesting: int) -> Layout:
         if (found := roots(edge, x)) is None:
             unsolved.append(edge)
         cuts.extend(root.at for root in found or ())
-    narrow = [] if x.is_discrete else spikes(parts, x)
     poles = (_pole(base, x) for base in dict.fromkeys(_singular(parts)))
     body = integrand / tests
     inner = next((base for base, k in factors(body) if isinstance(base, Integral) and k == 1), None)
@@ -91,7 +89,8 @@ def layout(integral: Integral, nesting: int) -> Layout:
         tests,
         tuple(dict.fromkeys(cuts)),
         tuple(unsolved),
-        tuple(narrow[:: 1 + len(narrow) // (_MOST_SPIKES[nesting] + 1)]),
+        spikes(integrand, x, nesting),
+        tuple(unsolved_bells(parts, x, nesting)),
         tuple(filter(None, poles)),
         sum(map(_cost, parts)),
         inner if inner in parts and not depth(beside) else None,
@@ -149,6 +148,11 @@ def _corners(integral: Integral) -> list[Term]:
         ends = [as_term(end) for end in (x.low, x.high) if not isinstance(end, float)]
         pairs = combinations(dict.fromkeys([*ends, *limits[:_MOST_CORNERS]]), 2)
         corners.extend(first - second for first, second in pairs)
+        for edge in (edge for edge in edges if x in edge.unknowns and roots(edge, x) is None):
+            # Its zeros come and go at a limit, or in pairs where its slope is 0.
+            rate = slope(edge, x)
+            turns = [root.at for root in (roots(rate, x) if rate else None) or ()]
+            corners.extend(at(edge, x, place) for place in (*ends, *turns))
         corners.extend(_singular(bottom_up(limits, lambda part: part.unknowns)))
     return corners
 

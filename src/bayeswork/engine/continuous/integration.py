@@ -27,14 +27,15 @@ from bayeswork.engine.continuous.quadrature import ImpreciseError, evaluated
 from bayeswork.engine.continuous.terms import Call, Term, Unknown, added, as_term, bottom_up
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Number
+from bayeswork.model.numbers import Number, inexact
 
 # A step counts once for each part of its case.
 _MOST_STEPS = 300_000
 _MOST_EXACT_STEPS = 30_000
 _MOST_EXACT_VALUES = 300
 _MOST_REMEMBERED = 5_000
-_ACCURATE, _TEN_DIGITS = 1e-15, 4e-11
+_ACCURATE, _TEN_DIGITS, _EIGHT_DIGITS = 1e-15, 4e-11, 4e-9
+_MODERATE_DIGITS = 100
 
 
 class _NoFormulaError(Exception):
@@ -179,8 +180,8 @@ class Integrator:
             found = _worked_out(first)
         except ImpreciseError:
             found = None
-        is_good = found and relative_error(number_of(found.factor)) < _TEN_DIGITS
-        around = [] if is_good or depth(first.factor) > 2 else around_peak(case, first.factor)
+        is_done = depth(first.factor) > 2 or (found and _is_good(found, depth(first.factor)))
+        around = [] if is_done else around_peak(case, first.factor)
         parts = [nested(part, self._closed_forms) for part in around]
         if not parts:
             if found is None:
@@ -200,6 +201,13 @@ class Integrator:
         finally:
             self._steps = before
         return replace(found, factor=as_term(size)) if relative_error(size) < _ACCURATE else None
+
+
+def _is_good(integral: Case, nesting: int) -> bool:
+    """A second try at nested integrals is costly, and gains little on a small logarithm."""
+    size = inexact(number_of(integral.factor))
+    is_moderate = nesting > 1 and abs(size.value.adjusted()) < _MODERATE_DIGITS
+    return relative_error(size) < (_EIGHT_DIGITS if is_moderate else _TEN_DIGITS)
 
 
 def _worked_out(case: Case) -> Case:

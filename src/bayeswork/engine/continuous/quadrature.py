@@ -217,9 +217,11 @@ class Quadrature:
         return scaled_sum([self._run(series, outer, *run) for run in runs])
 
     def _run(self, series: Integral, outer: Scope, start: float, way: int, count: float) -> Scaled:
-        """Terms in ever longer blocks: all of a finite run, or until they no longer matter."""
+        """Terms in ever longer blocks: all of a finite run, or past its spikes until they fade."""
         k, (body,) = series.over, series.args
-        size = layout(series, limits.NESTED_UNKNOWNS).size
+        plan = layout(series, limits.NESTED_UNKNOWNS)
+        steps = [way * (outer.flat(spike.centre) - start) for spike in plan.spikes]
+        least = np.max([np.zeros(outer.size), *(np.where(n < BATCH, n, 0) for n in steps)], axis=0)
         total = np.zeros((4, outer.size))
         total[0] = -np.inf
         owners, taken = np.arange(outer.size), 0
@@ -227,11 +229,13 @@ class Quadrature:
             block = np.arange(taken, min(taken + min(max(taken, 32), BATCH), count))
             taken += len(block)
             last = np.empty(len(owners))
-            for rows in self._batches(len(owners), len(block), size, depth(body) > 0):
+            for rows in self._batches(len(owners), len(block), plan.size, depth(body) > 0):
                 scope = outer.inside(owners[rows], {k: start + way * block[None, :]})
                 terms = [np.broadcast_to(field, scope.shape) for field in scope.scaled(body).fields]
                 so_far = Scaled(*total[:, owners[rows]])
-                total[:, owners[rows]] = scaled_sum([so_far, _along_rows(*terms)]).fields
+                total[:, owners[rows]] = np.broadcast_arrays(
+                    *scaled_sum([so_far, _along_rows(*terms)]).fields
+                )
                 last[rows] = terms[0][:, -1]
             # A tail that falls faster than 1/k² holds less than its first term times k.
             left = np.exp(last - total[0, owners]) * taken
@@ -240,7 +244,8 @@ class Quadrature:
                 total[3, owners] += np.nan_to_num(left) if count == np.inf else 0
                 break
             if count > _LONGEST_SERIES:
-                owners = owners[~(left < EPSILON) & ((taken < BATCH) | (left > 0))]
+                goes_on = ~(left < EPSILON) & ((taken < BATCH) | (left > 0))
+                owners = owners[goes_on | (taken <= least[owners] + 1)]
         return Scaled(*total)
 
 

@@ -64,10 +64,20 @@ def scaled_product(parts: Sequence[Scaled], exponents: Sequence[float]) -> Scale
 
 
 def scaled_sum(parts: Sequence[Scaled]) -> Scaled:
-    log = reduce(np.logaddexp, [part.log for part in parts])
-    totals: list[Floats] = [0.0, 0.0, 0.0]
-    for part in parts:
-        unit = np.exp(part.log - log)
-        for place, field in enumerate(part.fields[1:]):
-            totals[place] = totals[place] + np.where(unit > 0, unit * field, 0)
-    return Scaled(log, *totals)
+    top = reduce(np.maximum, [part.log for part in parts])
+    units = [np.fmax(np.exp(part.log - top), 0) for part in parts]
+    whole = reduce(np.add, units)
+
+    def averaged(fields: Sequence[Floats]) -> Floats:
+        total = sum(_weighed(*pair) for pair in zip(units, fields, strict=True))
+        return np.asarray(total / np.maximum(whole, 1)) if np.any(total) else 0.0
+
+    _, *fields = zip(*(part.fields for part in parts), strict=True)
+    return Scaled(top + np.log(whole), *map(averaged, fields))
+
+
+def _weighed(unit: Array, field: Floats) -> Floats:
+    """A unit of 0 wins over a field that has no value."""
+    if isinstance(field, float):
+        return field and np.asarray(unit * field)
+    return np.where(unit > 0, unit * field, 0)

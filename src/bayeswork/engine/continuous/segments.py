@@ -146,7 +146,8 @@ def segments_of(x: Unknown, plan: Layout, outer: Scope) -> Segments:
     low, high = (np.full(outer.size, to_float(end)) for end in (x.low, x.high))
     cuts = [outer.flat(cut) for cut in plan.cuts]
     found = _between(low, high, cuts)
-    more = [zero for edge in plan.unsolved for zero in zeros(edge, x, outer, found)]
+    searched = (*plan.unsolved, *plan.bells)
+    more = [zero for edge in searched for zero in zeros(edge, x, outer, found)]
     more.extend(_narrow(plan.spikes, outer, [low, high, *cuts]))
     if more:
         found = _between(low, high, [*cuts, *more])
@@ -160,9 +161,10 @@ def _narrow(spikes: Iterable[Spike], outer: Scope, ends: list[Array]) -> Iterato
         centre = outer.flat(spike.centre)
         room = np.fmin.reduce(np.abs(np.array(ends) - centre))
         room = np.where(room < np.inf, room, np.fmax(np.abs(centre), 1))
-        is_narrow = (outer.flat(spike.width) * _NARROW < room) & (np.abs(centre) < np.inf)
+        is_narrow = ~(outer.flat(spike.width) * _NARROW >= room) & (np.abs(centre) < np.inf)
         if is_narrow.any():
-            yield np.where(is_narrow, centre, np.nan)
+            ends = [*ends, np.where(is_narrow, centre, np.nan)]
+            yield ends[-1]
 
 
 def _between(low: Array, high: Array, cuts: list[Array]) -> Segments:

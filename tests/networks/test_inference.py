@@ -2,7 +2,7 @@
 
 import random
 from fractions import Fraction
-from itertools import islice, product
+from itertools import combinations, islice, product
 from math import prod
 
 import numpy as np
@@ -12,7 +12,7 @@ from bayeswork.engine.network import arithmetics, contraction, inference, plans
 from bayeswork.engine.network.batches import posteriors
 from bayeswork.engine.network.explanation import explanations
 from bayeswork.engine.network.factors import Factors
-from bayeswork.engine.network.orders import best_order
+from bayeswork.engine.network.orders import _Fills, best_order
 from bayeswork.engine.network.source import NetworkSource
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
@@ -184,6 +184,20 @@ def test_explanations_and_their_ties_are_the_same_a_slice_at_a_time(monkeypatch,
 def test_a_grid_is_swept_from_one_side():
     factors = Factors(samples.grid(20))
     assert best_order(factors.scopes.values(), factors.sizes).work < 400 * 2**21
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_corrected_fills_equal_those_counted_afresh(seed):
+    chance = random.Random(seed)
+    sizes = {axis: chance.randint(2, 5) for axis in "abcdefghijklmn"}
+    edges = chance.sample(list(combinations(sizes, 2)), 25)
+    graph = {axis: {axis}.union(*(edge for edge in edges if axis in edge)) for axis in sizes}
+    fills = _Fills(graph, lambda axes: sum(map(sizes.get, axes)))
+    for summed in chance.sample(list(sizes), len(sizes)):
+        for axis in chance.sample(list(graph), len(graph) // 2):
+            apart = [(a, b) for a, b in combinations(graph[axis], 2) if a not in graph[b]]
+            assert fills.of(axis) == sum(sizes[a] * sizes[b] for a, b in apart)
+        fills.sum_out(summed)
 
 
 def test_a_hopeless_query_is_refused_with_its_figures():

@@ -85,10 +85,11 @@ class Inference:
             return [Weights(table, None, plan) for axis, table in pairs if axis not in findings]
         nodes = list(factors.nodes)
         scopes, tables = factors.observed(nodes, factors.tables, findings)
-        order = "".join(axis for axis in self._order.axes if axis not in findings)
         if findings or self._order.work <= HOPELESS:
+            known = "" if findings and self._order.work >= _WIDE else self._order.axes
+            order = "".join(axis for axis in known if axis not in findings)
             with suppress(BayesworkError):
-                plan = _plan_marginals(scopes, factors, hidden, order * (self._order.work < _WIDE))
+                plan = _plan_marginals(scopes, factors, hidden, order)
                 return self._weights(plan, nodes, tables, findings)
         return self._one_by_one(hidden, findings)
 

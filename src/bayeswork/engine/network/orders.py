@@ -4,12 +4,14 @@ As in `einsum`, an axis is one character, and the scope of a table is the string
 """
 
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from heapq import heapify, heappop, heappush
 from math import inf, prod
 from typing import NamedTuple, TypeAlias
 
 Sizes: TypeAlias = Mapping[str, int]
+# The clique of each axis: itself, and those that share a table with it.
+Graph: TypeAlias = dict[str, set[str]]
 
 # No plan with a larger table could be run, so no order is followed beyond it.
 HOPELESS = 10**13
@@ -38,7 +40,7 @@ def best_order(scopes: Iterable[str], sizes: Sizes, kept: str = "", runs: int = 
     >>> best_order(["ab", "bc", "cd"], dict(a=2, b=3, c=4, d=5), kept="d")
     Order(axes='abc', work=38)
     """
-    graph: dict[str, set[str]] = {}
+    graph: Graph = {}
     for scope in scopes:
         for axis in scope:
             if axis in graph:
@@ -58,11 +60,11 @@ def best_order(scopes: Iterable[str], sizes: Sizes, kept: str = "", runs: int = 
     return best
 
 
-def _copied(graph: Mapping[str, set[str]]) -> dict[str, set[str]]:
+def _copied(graph: Graph) -> Graph:
     return {axis: set(clique) for axis, clique in graph.items()}
 
 
-def _by_least_weight(graph: dict[str, set[str]], sizes: Sizes, kept: str) -> Order:
+def _by_least_weight(graph: Graph, sizes: Sizes, kept: str) -> Order:
     """Always sum the axis whose product is smallest."""
     size = sizes.__getitem__
     weights = {axis: prod(map(size, clique)) for axis, clique in graph.items() if axis not in kept}
@@ -88,13 +90,57 @@ def _by_least_weight(graph: dict[str, set[str]], sizes: Sizes, kept: str) -> Ord
     return Order("".join(order), work)
 
 
-def _by_least_fill(
-    graph: dict[str, set[str]], sizes: Sizes, kept: str, search: int, bound: int
-) -> Order:
+class _Fills:
+    """A graph whose axes are being summed, and the pairs that summing each would join anew.
+
+    A pair counts as the product of what its axes `weigh`. A fill is worked out when it is first
+    asked for, and from then on only corrected, which in a dense graph is far quicker.
+    """
+
+    def __init__(self, graph: Graph, weigh: Callable[[Collection[str]], int]) -> None:
+        self._graph, self._weigh = graph, weigh
+        self._fills: dict[str, int] = {}
+
+    def of(self, axis: str) -> int:
+        if axis not in self._fills:
+            graph, weigh, clique = self._graph, self._weigh, self._graph[axis]
+            twice = sum([weigh(other) * weigh(clique - graph[other]) for other in clique])
+            self._fills[axis] = twice // 2
+        return self._fills[axis]
+
+    def sum_out(self, axis: str) -> set[str]:
+        """Join the neighbours of an axis and remove it. Gives the axes whose fills may differ."""
+        graph, weigh, fills = self._graph, self._weigh, self._fills
+        clique = graph.pop(axis) - {axis}
+        changed = set(clique)
+        for one in clique:
+            for other in clique - graph[one]:
+                changed |= self._join(one, other)
+            graph[one].remove(axis)
+            if one in fills:
+                fills[one] -= weigh(axis) * weigh(graph[one] - clique)
+        return changed
+
+    def _join(self, one: str, other: str) -> set[str]:
+        """Add an edge, and give the neighbours that its ends share."""
+        graph, weigh, fills = self._graph, self._weigh, self._fills
+        shared, pair = graph[one] & graph[other], weigh(one) * weigh(other)
+        for axis in shared:
+            if axis in fills:
+                fills[axis] -= pair
+        for end, new in (one, other), (other, one):
+            if end in fills:
+                fills[end] += weigh(new) * weigh(graph[end] - shared) - pair
+            graph[end].add(new)
+        return shared
+
+
+def _by_least_fill(graph: Graph, sizes: Sizes, kept: str, search: int, bound: int) -> Order:
     """Always sum the axis that joins the fewest others anew, as each search counts that."""
     size = sizes.__getitem__
     chance = random.Random(search)
     bias = {axis: 1 + chance.random() * (search > _SWEEP) / 2 for axis in graph}
+    fills = _Fills(graph, (lambda axes: sum(map(size, axes))) if search % 2 else len)
 
     def score(axis: str) -> tuple[float, float, str]:
         clique = graph[axis]
@@ -102,32 +148,21 @@ def _by_least_fill(
             return 0, 0, axis
         if len(clique) > HOPELESS.bit_length():
             return inf, inf, axis
-        if search % 2:
-            fill = sum([size(other) * sum(map(size, clique - graph[other])) for other in clique])
-        else:
-            fill = sum([len(clique - graph[other]) for other in clique])
-        return fill * bias[axis], prod(map(size, clique)), axis
+        return fills.of(axis) * bias[axis], prod(map(size, clique)), axis
 
     scores = {axis: score(axis) for axis in graph if axis not in kept}
     heap = sorted(scores.values())
     order, work = [], 0
-    while scores and work <= bound:
-        fill, _, axis = entry = heappop(heap)
+    while scores:
+        *_, axis = entry = heappop(heap)
         if scores.get(axis) != entry:
             continue
         del scores[axis]
         order.append(axis)
-        clique = graph.pop(axis)
-        work += prod(map(size, clique))
-        clique.remove(axis)
-        changed = set(clique)
-        for other in clique:
-            around = graph[other]
-            around.remove(axis)
-            for joined in clique - around if fill else ():
-                changed |= around & graph[joined]
-            around |= clique
-        for other in changed & scores.keys():
+        work += prod(map(size, graph[axis]))
+        if work > bound:
+            break
+        for other in fills.sum_out(axis) & scores.keys():
             scores[other] = score(other)
             heappush(heap, scores[other])
     return Order("".join(order), work)

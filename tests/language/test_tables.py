@@ -148,6 +148,41 @@ def test_margins_are_never_counted_as_cases(answer):
     assert answer(table.format(2), text) == 1502
 
 
+GROUPS = "town,dose\n{}Bern,1\nBern,2.5\n{}Chur,2\nChur,4\n{}Zug,1\nZug,1\nZug,3\nZug,1\n"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("", "", "Total,9.5\n"),
+        ("", "Total,\n", ""),
+        ("", "Subtotal,3.5\n", "Subtotal,6\n"),
+        ("", "Bern Total,3.5\n", "Chur Total,6\n"),
+        ("", " TOTAL:,3.5000000000000004\n", ""),
+        ("Total,15.5\n", "", ""),
+        ("", "Average,\n", ""),
+    ],
+)
+@pytest.mark.parametrize(
+    "text", ['cases "t.csv"\nE(dose)', 'dose[] ~ normal(0, 9)\nobserve dose from "t.csv"\n1']
+)
+def test_a_total_among_the_cases_is_refused(answer, rows, text):
+    with pytest.raises(bw.BayesworkError, match="count the others again"):
+        answer(GROUPS.format(*rows), text)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("", "Total,3\n", ""),
+        ("Total,2\n", "Total,\n", "Total,5\n"),
+        ("Average,1\n", "Average,3.5\n", "Average,2\n"),
+    ],
+)
+def test_a_label_like_a_total_is_still_a_case(answer, rows):
+    assert answer(GROUPS.format(*rows), 'cases "t.csv"\nn(true)') == 8 + sum(map(bool, rows))
+
+
 def test_blanks(answer):
     table = "town,dose\nBern,1\n,3\nChur,\nChur,8\n"
     assert answer(table, 'cases "t.csv"\nP(town = blank or dose = blank)') == F(1, 2)

@@ -8,14 +8,12 @@ from itertools import zip_longest
 from bayeswork.formats.headers import is_figures
 from bayeswork.model.checking.amounts import is_gap
 from bayeswork.model.checking.cells import Row, tidy
+from bayeswork.model.checking.totals import SUMMARY, TOTAL
 from bayeswork.model.errors import BayesworkError
 
 _NOTE = re.compile(r"(?i)(sources?|(foot)?notes?|key|legend) ?:|([*†‡]+ ?|# )[^\W\d]|```")
 # The line under the header, and the count at the end, of Markdown and of SQL's clients.
 _FURNITURE = re.compile(r"(?=.{0,20}(---|===))[-+=: ]*+|\(\d+ rows?( affected)?\)")
-_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum):?")
-# These may as well be labels, in a row that is full.
-_SUMMARY = re.compile(r"(?i)((.* )?totals?|total .*|sum|mean|average):?")
 _UNIT = re.compile(r"[(\[].*[)\]]|\D+")
 _WORDS_IN_A_SENTENCE = 4
 _CLOSING_ROWS = 3
@@ -93,7 +91,7 @@ def _closing_remark(row: Row, sample: Sequence[Row], is_last: bool) -> str | Non
     if any(tidy(cell) == lead for cells in others for cell in cells):
         return None
     is_gappy = all(len(rest) + 1 < sum(map(bool, cells)) for cells in others[:1])
-    if (is_last and _TOTAL.fullmatch(lead)) or (is_gappy and _SUMMARY.fullmatch(lead)):
+    if (is_last and TOTAL.fullmatch(lead)) or (is_gappy and SUMMARY.fullmatch(lead)):
         return f'is headed "{lead}"'
     longest = max((len(cells[0].split()) for cells in others), default=0)
     is_sentence = len(lead.split()) >= max(_WORDS_IN_A_SENTENCE, 2 * longest)

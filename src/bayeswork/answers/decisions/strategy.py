@@ -13,7 +13,7 @@ from bayeswork.answers.results import Combination
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Evidence, Expr, place_of
-from bayeswork.model.numbers import Number, Real, is_finite, ratio, simplest
+from bayeswork.model.numbers import Number, Real, decimal_text, is_finite, ratio, simplest
 from bayeswork.model.problem import Decision
 from bayeswork.model.questions import AskStrategy
 from bayeswork.model.spelling import spell
@@ -22,6 +22,8 @@ from bayeswork.model.values import Value, value_text
 if TYPE_CHECKING:
     from bayeswork.answers.solver import Solver
 
+
+_SPELT_OUT = 10**15
 
 # The result of each test, or None where it has not been run.
 Situation: TypeAlias = tuple[Value | None, ...]
@@ -43,8 +45,9 @@ def strategy(solver: "Solver", ask: AskStrategy) -> Strategy:
     costs = [_cost(solver, test, cost) for test, cost in ask.tests]
     results = [_results(solver, test, ask.evidence) for test in tests]
     if (situations := prod(len(values) + 1 for values in results)) > limits.STRATEGY_SITUATIONS:
+        many = f"{situations:,}" if situations < _SPELT_OUT else decimal_text(situations, 2)
         cause = (
-            f"these tests give {situations:,} sets of results to search, "
+            f"these tests give {many} sets of results to search, "
             f"and the limit is {limits.STRATEGY_SITUATIONS:,}"
         )
         mend = "leave out the tests of least value(...), or group a test's results, as in x > 3"

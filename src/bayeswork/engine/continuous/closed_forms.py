@@ -110,6 +110,8 @@ def _of_kernel(case: Case, x: Unknown, with_tails: bool) -> Case | None:
 
 def about(centre: Term, factor: Term, x: Unknown) -> dict[int, Term] | None:
     """A polynomial in x, by its powers of x − centre."""
+    if powers(factor, x) is None:
+        return None
     gap = continuous("gap")
     weights = powers(at(factor, x, centre + gap), gap)
     if weights is None or not is_polynomial(weights) or max(weights, default=0) > _HIGHEST_POWER:

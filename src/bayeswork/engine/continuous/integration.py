@@ -180,7 +180,9 @@ class Integrator:
             found = _worked_out(first)
         except ImpreciseError:
             found = None
-        is_done = depth(first.factor) > 2 or (found and _is_good(found, depth(first.factor)))
+        is_done = depth(first.factor) > 2 or (
+            found is not None and _is_good(found, depth(first.factor))
+        )
         around = [] if is_done else around_peak(case, first.factor)
         parts = [nested(part, self._closed_forms) for part in around]
         if not parts:
@@ -207,7 +209,7 @@ def _is_good(integral: Case, nesting: int) -> bool:
     """A second try at nested integrals is costly, and gains little on a small logarithm."""
     size = inexact(number_of(integral.factor))
     is_moderate = nesting > 1 and abs(size.value.adjusted()) < _MODERATE_DIGITS
-    return relative_error(size) < (_EIGHT_DIGITS if is_moderate else _TEN_DIGITS)
+    return not integral or relative_error(size) < (_EIGHT_DIGITS if is_moderate else _TEN_DIGITS)
 
 
 def _worked_out(case: Case) -> Case:

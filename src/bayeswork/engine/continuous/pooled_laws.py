@@ -6,11 +6,11 @@ from fractions import Fraction
 from bayeswork.engine.continuous import functions as fn
 from bayeswork.engine.continuous.cases import Case, case_of
 from bayeswork.engine.continuous.draws import Draw, named_draw, spanning
+from bayeswork.engine.continuous.families import FAMILIES
 from bayeswork.engine.continuous.integration import Integrator, logarithm, quotient, total
 from bayeswork.engine.continuous.points import UnsolvedError, solved, ways_of
 from bayeswork.engine.continuous.spans import sign
 from bayeswork.engine.continuous.terms import (
-    HALF,
     ZERO,
     Call,
     Rational,
@@ -63,17 +63,13 @@ def _of_squares(body: Term, draw: Draw, x: Unknown, n: Term) -> Draw | None:
 
 
 def _sum_of(draw: Draw, n: Term) -> Draw | None:
-    match (draw.family.name, *draw.family.args) if draw.family else ():
-        case "normal", Term() as mean, Term() as sd:
-            return named_draw("normal", n * mean, fn.power(n, HALF) * sd)
-        case "exponential", Term() as rate:
-            return named_draw("gamma", n, rate)
-        case "cauchy", Term() as location, Term() as scale:
-            return named_draw("cauchy", n * location, n * scale)
-        case "uniform", Rational() as low, Rational() as high if isinstance(n, Rational):
+    match draw.family:
+        case Call(name="uniform", args=(Rational() as low, Rational() as high)) if isinstance(
+            n, Rational
+        ):
             return _of_uniforms(low, high, int(n.value))
-        case "gamma" | "binomial" | "poisson" as name, Term() as first, *_ if draw.family:
-            return named_draw(name, n * first, *draw.family.args[1:])
+        case Call(name=name, args=arguments) if law := FAMILIES[name].sum_of(n, *arguments):
+            return named_draw(*law)
     return None
 
 

@@ -125,18 +125,19 @@ def priced(
 
     An item costs `each`, and whatever its work spends.
     """
-    tried: dict[int, _Result] = {}
-    if len(items) >= _FEW_ITEMS:
-        foresee(each * len(items))
-        # The first may pay for something that the others reuse.
-        tried[0], start = work(items[0]), spent()
-        for turn in range(1, min(len(items) // 4, _MOST_TRIED)):
-            if (at := int(turn * _GOLDEN % 1 * len(items))) not in tried:
-                tried[at] = work(items[at])
-            cost = spent() - start
-            if cost > _TELLING_STEPS * (1 if turn >= _FEWEST_TRIED else _FEWEST_TRIED):
-                foresee(each * len(items) + cost * (len(items) - len(tried)) // turn)
-                break
+    if len(items) < _FEW_ITEMS:
+        spend(each * len(items))
+        return list(map(work, items))
+    foresee(each * len(items))
+    # The first may pay for something that the others reuse.
+    tried, start = {0: work(items[0])}, spent()
+    for turn in range(1, min(len(items) // 4, _MOST_TRIED)):
+        if (at := int(turn * _GOLDEN % 1 * len(items))) not in tried:
+            tried[at] = work(items[at])
+        cost = spent() - start
+        if cost > _TELLING_STEPS * (1 if turn >= _FEWEST_TRIED else _FEWEST_TRIED):
+            foresee(each * len(items) + cost * (len(items) - len(tried)) // turn)
+            break
     spend(each * len(items))
     return [tried[at] if at in tried else work(item) for at, item in enumerate(items)]
 

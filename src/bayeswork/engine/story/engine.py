@@ -16,6 +16,7 @@ from bayeswork.engine.story.outcomes import (
     central,
     estimated,
     has_digits,
+    is_next_to_nothing,
     keeps_growing,
     reaching,
 )
@@ -172,6 +173,8 @@ class StoryEngine:
         for cut in _CUTS[: _CUTS.index(farthest) + 1]:
             before = budget.spent
             yield cut, (outcome := self._outcome(query, Cut(cut, for_moment), budget))
+            if cut >= _NEVER_SETTLES and not outcome.weights and is_next_to_nothing(outcome):
+                return
             costs.append(budget.spent - before)
             if len(costs) > 1 and costs[-1] > _COSTLY_CUT and cut < farthest == _CUTS[-1]:
                 last = _last_affordable(cut, farthest, costs[-1], costs[-1] / costs[-2])

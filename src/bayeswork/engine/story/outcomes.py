@@ -12,6 +12,8 @@ from bayeswork.engine.story.weights import summed
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Number, Real, inexact, is_finite, ratio, to_decimal
 
+_NEXT_TO_NOTHING = Decimal("1e-300")
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -81,7 +83,12 @@ def has_digits(estimate: Real, outcome: Outcome, order: int, digits: int) -> boo
 def keeps_growing(estimates: Sequence[Real], outcome: Outcome) -> bool:
     """Whether values of next to no probability still add more and more."""
     growing = len(estimates) > 2 and estimates[-1].error >= estimates[-2].error
-    return growing and _left_out(outcome) < Decimal("1e-300")
+    return growing and _left_out(outcome) < _NEXT_TO_NOTHING
+
+
+def is_next_to_nothing(outcome: Outcome) -> bool:
+    """Whether what is undecided has next to no probability, even before the evidence."""
+    return to_decimal(ratio(outcome.doubt, outcome.scale)) < _NEXT_TO_NOTHING
 
 
 def central(weights: Mapping[Row, Number], order: int) -> Number:

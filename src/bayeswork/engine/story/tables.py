@@ -29,10 +29,10 @@ class Table:
         return len(self.rows.weights)
 
     def picker(self, nodes: Sequence[int]) -> Callable[[Row], Row]:
-        return picker(self.columns, tuple(nodes))
+        return picker(self.columns, nodes)
 
 
-def picker(columns: tuple[int, ...], nodes: tuple[int, ...]) -> Callable[[Row], Row]:
+def picker(columns: tuple[int, ...], nodes: Sequence[int]) -> Callable[[Row], Row]:
     """A function that takes some of the columns out of a row."""
     if len(nodes) > 1:
         return itemgetter(*map(columns.index, nodes))

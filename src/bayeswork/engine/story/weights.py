@@ -86,14 +86,12 @@ def spread_of(numbers: Mapping[State, Number]) -> Spread:
     Spread(weights={'a': 3, 'b': 2}, total=6, error=Decimal('0'))
     """
     positive = {state: number for state, number in numbers.items() if number}
-    exact = {state: number for state, number in positive.items() if not isinstance(number, Real)}
+    exact = {s: n.as_integer_ratio() for s, n in positive.items() if not isinstance(n, Real)}
     if len(exact) == len(positive):
-        total = common_multiple((number.denominator for number in exact.values()), len(exact))
+        total = common_multiple([bottom for _, bottom in exact.values()], len(exact))
         if total is not None:
             spend(len(exact) * total.bit_length() // _BITS_A_STEP)
-            return Spread(
-                {s: n.numerator * (total // n.denominator) for s, n in exact.items()}, total
-            )
+            return Spread({s: top * (total // bottom) for s, (top, bottom) in exact.items()}, total)
     errors = (ROUGH.divide(n.error, n.value) for n in positive.values() if isinstance(n, Real))
     weights = {state: to_decimal(number) for state, number in positive.items()}
     return Spread(weights, Decimal(1), max(errors, default=Decimal(0)))

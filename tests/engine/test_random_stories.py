@@ -11,6 +11,16 @@ from bayeswork.answers.solver import Solver
 from bayeswork.api.loading import parse_problem
 from bayeswork.model.errors import BayesworkError
 
+# These make a small story take the ways that are meant for large ones.
+AS_IF_LARGE = {
+    "sweep._FEW_PAIRS": 0,
+    "plates._MANY_CELLS": 2,
+    "plates._MANY_WINDOWS": 2,
+    "foresight._REHEARSED_ROWS": 2,
+    "graph._MANY_NODES": 3,
+    "budget._FEW_ITEMS": 2,
+}
+
 
 class Story:
     """`worlds` holds every outcome: its chance, and the value of each name."""
@@ -128,6 +138,11 @@ class Story:
                 (f"max({part})", lambda xs, _: max(xs)),
                 (f"distinct({part})", lambda xs, _: len(set(xs))),
                 (f"count({part} = {mark})", lambda xs, _: xs.count(mark)),
+                (f"(max({part}) - min({part}))", lambda xs, _: max(xs) - min(xs)),
+                (
+                    f"max(count({part} = k) for k in 0..2)",
+                    lambda xs, _: max(map(xs.count, range(3))),
+                ),
                 (f"count({part} > {scalar})", lambda xs, w: sum(x > w[scalar] for x in xs)),
                 (f"{name}[1 + {scalar} mod 2]", lambda _, w: w[name][w[scalar] % 2]),
                 (f"sum({name}[1..{scalar} mod 3])", lambda _, w: sum(w[name][: w[scalar] % 3])),
@@ -162,7 +177,10 @@ class Story:
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_the_engine_agrees_with_listing_every_outcome(seed):
+def test_the_engine_agrees_with_listing_every_outcome(seed, monkeypatch):
+    if seed % 2:
+        for name, value in AS_IF_LARGE.items():
+            monkeypatch.setattr(f"bayeswork.engine.story.{name}", value)
     story = Story(seed)
     for _ in range(4):
         (subject, value), (event, holds) = story.number(), story.event()

@@ -59,7 +59,7 @@ class Aggregates:
         if expr.name in ("any", "all"):
             comparison = ">" if expr.name == "any" else "="
             decided = graph.call(lambda count: apply(comparison, (count, 0)), tally)
-            return replace(decided, breaks=frozenset({0})) if tally.is_node else decided
+            return decided._replace(breaks=frozenset({0})) if tally.is_node else decided
         if expr.name == "mean":
             return graph.call(partial(_mean, expr), tally, first, last)
         if expr.name in ("min", "max") and (first.inputs or last.inputs or not tally.inputs):
@@ -170,7 +170,7 @@ class Aggregates:
         for at in span:
             inside = graph.settle(graph.call(partial(is_inside, at), first, last))
             value = self._terms.operand(expr.body, {**indices, expr.index: at})
-            more = graph.settle(grown(graph, name, replace(tally, is_node=False), value))
+            more = graph.settle(grown(graph, name, tally._replace(is_node=False), value))
             tally = graph.add("derive", graph.choose(inside, more, tally))
         return graph.call(len, tally) if name == "distinct" else tally
 

@@ -1,7 +1,6 @@
 """What one query is lowered to: nodes, each a function of a few others."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, NoReturn, TypeAlias
 
 from bayeswork.engine.story.breaks import Breaks, united
@@ -32,8 +31,8 @@ class Sides(NamedTuple):
     is_comparison: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+# These are tuples because a chain makes several at each step, and a dataclass is slower to make.
+class Term(NamedTuple):
     """A formula in some nodes. With one input, `breaks` are where its value can change."""
 
     inputs: tuple[int, ...]
@@ -92,8 +91,7 @@ def remembered(term: Term) -> Term:
     return Term(term.inputs, recall, term.breaks)
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+class Node(NamedTuple):
     """`stage` is the number of the repeat that the node belongs to, if any."""
 
     role: Role

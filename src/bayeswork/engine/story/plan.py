@@ -1,8 +1,7 @@
 """The order in which nodes enter the tables, chosen so that each can be summed out soon after."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from bayeswork.engine.story.breaks import Breaks
 from bayeswork.engine.story.graph import Graph, Node
@@ -10,8 +9,7 @@ from bayeswork.engine.story.weights import State
 from bayeswork.model.errors import BayesworkError
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """One node's turn. `finished` are the inputs that nothing later reads."""
 
     number: int

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise
 
@@ -77,7 +77,7 @@ class Plate:
     def sum_of_some(self, body: Term, count: Term, as_chain: Callable[[], Term]) -> Term:
         """The sum over a random number of repeats: a block, unless they have any other use."""
         for term in (count, body.apart_from(EACH)):
-            self._graph.use(replace(term, breaks=None))
+            self._graph.use(term._replace(breaks=None))
         self._open_sums.append((self._graph.reserve(), body, count, as_chain))
         return self._open_sums[-1][0]
 
@@ -290,7 +290,7 @@ class Plate:
         for index in indices:
             element = self.element(index)
             if body.inputs == (EACH,):
-                element = replace(element, breaks=body.breaks)
+                element = element._replace(breaks=body.breaks)
             value = graph.join([element, body.apart_from(EACH)], partial(_at, body, element))
             tally = grown(graph, wanted.name, tally, graph.settle(value))
         return tally

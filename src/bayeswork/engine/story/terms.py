@@ -1,7 +1,6 @@
 """Expressions as terms of a graph."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Protocol, TypeAlias
 
@@ -136,7 +135,7 @@ class Terms:
         term = self.graph.join(terms, partial(_operated, expr, formulas))
         if expr.operator in _OPPOSING and len(terms) == len(term.inputs) == 2:
             sides = Sides(terms, 1 if expr.operator == "+" else -1, expr.operator in COMPARISONS)
-            return replace(term, sides=sides) if all(len(t.inputs) == 1 for t in terms) else term
+            return term._replace(sides=sides) if all(len(t.inputs) == 1 for t in terms) else term
         return term
 
 

@@ -1,5 +1,6 @@
 """Facts turned into linear conditions, each as soon as what the others fix makes it linear."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
@@ -87,6 +88,10 @@ class System:
             if isinstance(fact, Independence)
             for clause in clauses(atoms, fact.subjects, Evidence(given=fact.given), fact.each)
         ]
+        for _, clause in self._assumed:
+            # There is an equation for most cases, and each is solved against about half the rest.
+            cases = math.prod(len(atoms.combinations(subject)) for subject in clause.subjects)
+            budget(FITTING_STEPS).spend(cases**2 // 2)
         # The roots that were taken, and those among which the facts do not choose.
         self.roots: list[Root] = []
         self.rival_roots: list[Root] = []

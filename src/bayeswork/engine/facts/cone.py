@@ -20,11 +20,8 @@ from bayeswork.engine.facts.simplex import (
     value_at,
     whole_row,
 )
+from bayeswork.model import limits
 from bayeswork.model.numbers import INFINITY, Exact, Number
-
-# The search for one point of a cone comes first, and foretells the cost of those for its bounds.
-# It gets fewer steps than they do, so that hopeless facts are refused at once.
-FITTING_STEPS = 6_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +64,10 @@ class Cone:
         rows = [self._on_live(equation) for equation in stated]
         while True:
             # Asking every column to be at least 1 asks, in a cone, only that each be positive.
-            shifted = Tableau(({**row, CONSTANT: sum(row.values())} for row in rows), FITTING_STEPS)
+            # This search comes first and foretells the cost of later ones, so it gets fewer steps.
+            shifted = Tableau(
+                ({**row, CONSTANT: sum(row.values())} for row in rows), limits.FITTING_STEPS
+            )
             vanishing = shifted.make_feasible()
             self.live -= set(vanishing or ())
             rows = [self._on_live(row) for row in shifted.rows.values()]

@@ -11,9 +11,10 @@ from typing import Literal as OneOf
 
 from bayeswork.engine.facts.algebra import Algebra, NonlinearError, compared
 from bayeswork.engine.facts.atoms import SHORT_DIGITS, Atoms
-from bayeswork.engine.facts.cone import FITTING_STEPS, Condition, Cone
+from bayeswork.engine.facts.cone import Condition, Cone
 from bayeswork.engine.facts.independence import Clause, clauses
 from bayeswork.engine.facts.simplex import Form, budget
+from bayeswork.model import limits
 from bayeswork.model.bases import Fact, Independence, Relation
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
@@ -74,7 +75,7 @@ class System:
     def __init__(self, atoms: Atoms, facts: Sequence[Fact]) -> None:
         # Writing out a fact takes several passes over its clique.
         entries = len(facts) * max(map(len, atoms.cliques.values()))
-        budget(FITTING_STEPS).spend(entries * _STEPS_TO_WRITE)
+        budget(limits.FITTING_STEPS).spend(entries * _STEPS_TO_WRITE)
         self.atoms = atoms
         self.facts = facts
         self.premises: list[Premise] = []
@@ -91,7 +92,7 @@ class System:
         for _, clause in self._assumed:
             # There is an equation for most cases, and each is solved against about half the rest.
             cases = math.prod(len(atoms.combinations(subject)) for subject in clause.subjects)
-            budget(FITTING_STEPS).spend(cases**2 // 2)
+            budget(limits.FITTING_STEPS).spend(cases**2 // 2)
         # The roots that were taken, and those among which the facts do not choose.
         self.roots: list[Root] = []
         self.rival_roots: list[Root] = []

@@ -62,7 +62,9 @@ class Formula:
         try:
             area = integrator.integral(everywhere.times(case_of(factor=formula)))
         except DivergenceError:
-            raise self._invalid("has an infinite area, so it cannot be normalised") from None
+            raise self._invalid(
+                "has an infinite area, or too heavy a tail to be normalised"
+            ) from None
         if not area:
             raise self._invalid("is 0 throughout its range")
         formula, inside = fn.substituted(

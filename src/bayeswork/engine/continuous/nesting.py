@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
-from bayeswork.engine.continuous.cases import Case, sum_of
+from bayeswork.engine.continuous.cases import Case, is_stepped, sum_of
 from bayeswork.engine.continuous.closed_forms import closed_form
 from bayeswork.engine.continuous.edges import depth
 from bayeswork.engine.continuous.families import FAMILIES
@@ -44,18 +44,19 @@ def refuse_long_sums(case: Case) -> None:
     """Only of normals can a long sum be compared with something, by way of `sheared`."""
     for test in case.tests:
         if is_call(test, *COMPARISONS) and isinstance(total := test.args[0], Sum):
-            hard = [part for part in total.args if not _may_be_normal(part)]
-            smooth = {
-                x for part in hard for x in part.unknowns & case.unknowns if not x.is_discrete
-            }
-            if min(len(hard), len(smooth)) > _LONGEST_SUM:
+            hard = [part for part in total.args if _is_hard_to_add(part)]
+            tied = case.unknowns & frozenset().union(*(part.unknowns for part in hard))
+            if min(len(hard), len(tied)) > _LONGEST_SUM:
                 cause = f"the sum of these {len(hard):,} continuous quantities has no formula"
                 mend = "ask for its mean and SD, which give the normal approximation"
                 raise BayesworkError("unsupported", cause, mend=mend)
 
 
-def _may_be_normal(part: Term) -> bool:
-    return all(
+def _is_hard_to_add(part: Term) -> bool:
+    """Whether it is no multiple of what may be a normal, and will not fall into discrete cases."""
+    if is_stepped(part) or any(x.is_discrete for x in part.unknowns):
+        return False
+    return not all(
         isinstance(base, Unknown) and span(base) == (-math.inf, math.inf) and exponent == 1
         for base, exponent in factors(part)
         if base.unknowns

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import chain, pairwise
 
 from bayeswork.model.checking.cells import Row, Table, tidy
@@ -15,6 +16,8 @@ from bayeswork.model.values import BLANK, Value
 TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum):?")
 # These may as well be labels, as in a total eclipse or an average mark.
 SUMMARY = re.compile(r"(?i)\s*((.* )?(sub-?)?totals?|(sub-?)?total .*|sum|mean|average):?\s*")
+# A spreadsheet adds in floats.
+_ROUNDING = 1e-12
 
 
 def refuse_totals(file: Node, table: Table, rows: Sequence[Row]) -> None:
@@ -51,8 +54,7 @@ def _is_sum(total: Value, run: Sequence[Value]) -> bool:
     terms = [value for value in run if isinstance(value, Exact) and value]
     if not (isinstance(total, Exact) and total and len(terms) > 1):
         return False
-    # A spreadsheet adds in floats.
-    return abs(sum(terms) - total) * 10**12 <= abs(total)
+    return abs(Fraction(sum(terms) - total, total)) < _ROUNDING
 
 
 def refuse_margins(

@@ -5,11 +5,11 @@ import pytest
 from bayeswork.answers.solver import Solver
 from bayeswork.api.loading import parse_problem
 from bayeswork.engine.story.budget import Budget
-from bayeswork.explain import work
 from bayeswork.explain.proofs import families
 from bayeswork.explain.proofs.prover import Prover
 from bayeswork.explain.steps import Grid
 from bayeswork.explain.work import Explainer
+from bayeswork.model import limits
 from bayeswork.model.expressions import Literal
 from tests.work.marking import answers_to, is_summary, mark
 
@@ -187,7 +187,7 @@ def test_a_quantile_among_very_many_values_is_bracketed():
 
 
 def test_the_work_keeps_to_its_allowance_of_rows(monkeypatch):
-    monkeypatch.setattr(work, "WORK_ROWS", 2_000)
+    monkeypatch.setattr(limits, "WORK_ROWS", 2_000)
     solver = Solver(parse_problem("p ~ choice(0..1 step 0.001)\nh ~ binomial(9, p)\nE(p | h = 2)"))
     solution = solver.solve(solver.problem.questions[0])
     with Budget.of_question() as budget:

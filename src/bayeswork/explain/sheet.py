@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from bayeswork.answers.results import Distribution
 from bayeswork.answers.solver import Solver
@@ -21,6 +20,7 @@ from bayeswork.explain.terms import (
     about,
     chance,
     events_of,
+    flat,
     flattened,
     over,
     times,
@@ -136,7 +136,7 @@ class Sheet:
 
         Unless the term must stand `alone`, a given number or an earlier result gets no line.
         """
-        term = replace(term, evidence=flattened(term.evidence))
+        term = flat(term)
         if not alone:
             return self._premise(term, proof, role, [])
         why = on_independence(term, self.prover.reduced(term))
@@ -223,8 +223,7 @@ class Sheet:
         formula = way.pattern or (self._folded(way.formula) if proof.premises else None)
         # Where a number is only read off, the argument that led to it is what the line is about.
         arguments = (one for one in restated if one.rule.cost >= LINE and proof.rule.quiet)
-        lead = next(arguments, proof)
-        title = lead.way.title or lead.rule.title
+        title = next(arguments, proof).title
         own = (" ", way.aside) if self.depth == "brief" else (*remark, " ", *way.remark)
         short = self._repeats.title_for(proof, title, len(self._lines))
         if self.depth == "normal" and short is not None:

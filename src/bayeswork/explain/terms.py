@@ -1,6 +1,8 @@
 """The pieces of a formula. A term is a `Measure`, such as P(event | context)."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from bayeswork.model.expressions import (
@@ -69,6 +71,20 @@ def flattened(evidence: Evidence) -> Evidence:
     return Evidence(reports, tuple(dict.fromkeys(conjuncts(*events))))
 
 
+def flat(term: Measure) -> Measure:
+    return replace(term, evidence=flattened(term.evidence))
+
+
+def path_to(draws: Sequence[Expr], values: Sequence[Value]) -> list[Expr]:
+    """The events, one for each draw, that lead to an outcome."""
+    return [_takes(draw, value) for draw, value in zip(draws, values, strict=True)]
+
+
+def successes_first(trials: Sequence[Expr], successes: int) -> tuple[Expr, ...]:
+    """One of the orders in which so many of the trials succeed."""
+    return (*trials[:successes], *map(opposite, trials[successes:]))
+
+
 def outcome(subjects: Sequence[Expr], values: Sequence[Value]) -> Expr:
     """The event that the subjects take these values."""
     return conjunction(*map(_takes, subjects, values))
@@ -91,7 +107,7 @@ def spelt(value: Number) -> Literal:
     return Literal(value) if isinstance(value, Real) else literal(value)
 
 
-def size_of(number: Number) -> int:
+def bits_in(number: Number) -> int:
     """About how many bits a number takes, by which arithmetic on many of them is priced."""
     return 200 if isinstance(number, Real) else number.denominator.bit_length()
 
@@ -141,5 +157,23 @@ def raised(base: Expr, exponent: int) -> Expr:
     return base if exponent == 1 else Apply("^", (base, Literal(exponent)))
 
 
+def multiple(count: int, term: Expr) -> Expr:
+    return term if count == 1 else times(Literal(count), term)
+
+
+def factorial(count: int) -> Expr:
+    return Apply("factorial", (Literal(count),))
+
+
 def choose(things: int, chosen: int) -> Expr:
     return Apply("C", (Literal(things), Literal(chosen)))
+
+
+def orders_of(values: Iterable[Hashable]) -> int:
+    """In how many different orders some values can come.
+
+    >>> orders_of("HHTT")
+    6
+    """
+    counts = Counter(values)
+    return math.factorial(counts.total()) // math.prod(map(math.factorial, counts.values()))

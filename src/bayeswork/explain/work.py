@@ -26,6 +26,7 @@ from bayeswork.explain.solutions.updates import updates_work
 from bayeswork.explain.spelling import spelt_like, spelt_out
 from bayeswork.explain.steps import Work
 from bayeswork.explain.terms import ONE, TWO, chance_under, minus, outcome, over
+from bayeswork.model import limits
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import NO_EVIDENCE, Evidence, Measure, is_constant
@@ -42,8 +43,6 @@ from bayeswork.model.questions import (
 )
 
 _MOST_COMPARED = 4
-# The rows that the engine may spend on the work of one question, beyond those of its answer.
-WORK_ROWS = 200_000
 
 
 class Explainer:
@@ -58,7 +57,7 @@ class Explainer:
         # The work for these asks the engine again what the answer did, and no more.
         is_replayed = sheet.solver.has_densities or isinstance(solution.result, Analysis)
         try:
-            with Budget.of_question() if is_replayed else Budget(WORK_ROWS):
+            with Budget.of_question() if is_replayed else Budget(limits.WORK_ROWS):
                 self._introduce(solution.question.ask)
                 self._write(solution)
         except BayesworkError as error:

@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bayeswork.explain.proofs.laws import LEFT_OUT, case_by_case
+from bayeswork.explain.proofs.long_sums import LIKE_THE_REST, MOST_DOTTED, dotted, with_examples
 from bayeswork.explain.proofs.rules import Rulebook, Way
 from bayeswork.explain.proofs.story import Story
-from bayeswork.explain.proofs.world import OutOfReach
 from bayeswork.explain.terms import (
     MOST_TERMS,
     about,
@@ -16,15 +16,13 @@ from bayeswork.explain.terms import (
     events_of,
     outcome,
     over,
+    path_to,
     plus,
-    size_of,
     times,
 )
 from bayeswork.model.expressions import (
     Aggregate,
     Apply,
-    Evidence,
-    Expr,
     Literal,
     Measure,
     Observation,
@@ -32,13 +30,8 @@ from bayeswork.model.expressions import (
     conjuncts,
 )
 from bayeswork.model.laws import Listed
-from bayeswork.model.numbers import Number
 
 CASES = Rulebook[Story]()
-# A sum written with dots still has every term worked out.
-MOST_DOTTED = 200
-_MOST_DOTTED_BITS = 500_000
-LIKE_THE_REST = "The terms at the dots are found in the same way."
 _MOST_PATHS = 8
 _MOST_OUTCOMES = 300
 _MOST_DRAWS_IN_A_PATH = 6
@@ -84,10 +77,7 @@ def _paths(term: Measure, story: Story) -> Iterator[Way]:
     happened = term.evidence.and_given(*events)
     if math.prod(sizes) > _MOST_OUTCOMES and (draws[2:] or not story.cases(draws[:1], happened)):
         return
-    paths = [
-        [outcome([draw], [value]) for draw, value in zip(draws, values, strict=True)]
-        for values in story.cases(draws, happened, _MOST_PATHS)
-    ]
+    paths = [path_to(draws, values) for values in story.cases(draws, happened, _MOST_PATHS)]
     if paths:
         yield Way(plus(about(term, *path) for path in paths), surcharge=2 * (len(paths) > 1))
     # The overlapping ways of an "or" are better left to the addition rule.
@@ -127,30 +117,3 @@ def _many_cases(term: Measure, story: Story) -> Iterator[Way]:
         if cases:
             pattern = case_by_case(term, cases[0], story)
             yield Way(plus(map(times, weights, chances)), (LIKE_THE_REST,), pattern=pattern)
-
-
-def sum_of(values: Sequence[Number], total: Number) -> Expr:
-    """The values added, or only their total if they are too many or too long to add again."""
-    is_short = len(values) <= MOST_DOTTED and sum(map(size_of, values)) <= _MOST_DOTTED_BITS
-    return plus(map(Literal, values)) if is_short else Literal(total)
-
-
-def with_examples(terms: Sequence[Expr], values: Sequence[Number]) -> list[Expr]:
-    """A column of a long sum: the terms that are printed are to be proved, and the rest are not."""
-    if sum(map(size_of, values)) > _MOST_DOTTED_BITS:
-        raise OutOfReach
-    is_printed = range(len(terms)) if len(terms) <= MOST_TERMS else (0, 1, len(terms) - 1)
-    return [terms[at] if at in is_printed else Literal(value) for at, value in enumerate(values)]
-
-
-def dotted(
-    subjects: Sequence[Expr],
-    evidence: Evidence,
-    cases: Sequence[Expr],
-    values: Sequence[Number],
-    story: Story,
-) -> list[Expr]:
-    """The probabilities of many cases, which need no proof if a Bayes table has shown them."""
-    terms = [chance_under([case], evidence) for case in cases]
-    column = with_examples(terms, values)
-    return list(map(Literal, values)) if story.is_tabled(subjects, evidence) else column

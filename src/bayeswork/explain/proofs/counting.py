@@ -1,19 +1,18 @@
-"""Rules that count: equally likely outcomes of several draws, and rows of a table of cases."""
+"""Rules that count the equally likely outcomes of several draws."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from bayeswork.explain.proofs.draws import Draw, draw_of
+from bayeswork.explain.proofs.draws import are_even, draw_of
 from bayeswork.explain.proofs.rules import Remark, Rulebook, Way
 from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.world import Events, OutOfReach
-from bayeswork.explain.symbols import to_math
 from bayeswork.explain.terms import (
     MOST_TERMS,
     choose,
     events_of,
-    headcount,
+    factorial,
     over,
     plus,
     raised,
@@ -32,12 +31,10 @@ from bayeswork.model.expressions import (
     number,
     position,
 )
-from bayeswork.model.laws import Listed, Ranged
 from bayeswork.model.values import Value, value_text
 from bayeswork.model.wording import series
 
 COUNTING = Rulebook[Story]()
-ROWS = Rulebook[Story]()
 MOST_OUTCOMES = 3_000
 _MOST_LISTED = 18
 _UNLISTED = 40
@@ -46,12 +43,10 @@ _MOST_PATTERNED = 7
 
 def _even_weights(node: Ref, given: Events, story: Story) -> tuple[int, Expr]:
     """The number of a draw's values and their one weight, if they are equally likely."""
-    draw: Draw | None = draw_of(node, given, story)
-    weights = draw.weights() if draw and isinstance(draw.law, Listed | Ranged) else {}
-    possible = [weight for weight in weights.values() if number(weight)]
-    if len(set(map(number, possible))) != 1:
+    draw = draw_of(node, given, story)
+    if draw is None or not are_even(weights := draw.possible()):
         raise OutOfReach
-    return len(possible), possible[0]
+    return len(weights), next(iter(weights.values()))
 
 
 def _sample_space(term: Measure, story: Story) -> tuple[list[Ref], list[int], Events]:
@@ -183,7 +178,7 @@ def _all_different(kinds: int, n: int) -> Way:
     if n <= _MOST_PATTERNED:
         favourable = times(*(Literal(kinds - taken) for taken in range(n)))
     else:
-        favourable = times(choose(kinds, n), Apply("factorial", (Literal(n),)))
+        favourable = times(choose(kinds, n), factorial(n))
     return Way(
         over(favourable, raised(Literal(kinds), n)), remark, "Counting outcomes that all differ"
     )
@@ -212,19 +207,3 @@ def _arrangements(pattern: Sequence[int], kinds: int, copies: int | None) -> Exp
         factors += [choose(places - size * earlier, size) for earlier in range(groups)]
         places -= size * groups
     return times(*(factor for factor in factors if number(factor) != 1))
-
-
-def _rows(events: Events, story: Story) -> Expr:
-    return story.graph.settled(headcount(events))
-
-
-@ROWS.rule("counting", "Counting the rows", 1, of="P n", quiet=True)
-def _row_count(term: Measure, story: Story) -> Iterator[Way]:
-    given = term.evidence.given
-    both = (*given, *events_of(term))
-    aside = "Each probability is the rows that fit, over the rows that are possible."
-    if term.name == "n":
-        yield Way(_rows(both, story))
-    else:
-        pattern = to_math(over(headcount(both), headcount(given)), story.problem)
-        yield Way(over(_rows(both, story), _rows(given, story)), pattern=pattern, aside=aside)

@@ -8,7 +8,7 @@ from bayeswork.answers.results import Combination
 from bayeswork.answers.solver import Solver
 from bayeswork.explain.proofs import families
 from bayeswork.explain.proofs.graph import Graph, Known
-from bayeswork.explain.proofs.world import Events, OutOfReach, World, linked
+from bayeswork.explain.proofs.world import Events, OutOfReach, World, grouped, linked
 from bayeswork.explain.terms import MOST_TERMS, events_of
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
@@ -209,11 +209,14 @@ class Dependence(World):
 
     def independent_groups(self, events: Events, given: Events) -> list[Events]:
         _, groups = self._ties([self.graph.nodes(event) for event in events], given)
-        parts: dict[int | None, list[Expr]] = {}
-        for event in events:
-            group = next((groups[n] for n in self.graph.nodes(event) if n in groups), None)
-            parts.setdefault(group, []).append(event)
-        return [tuple(part) for part in parts.values()]
+
+        def group_of(event: Expr) -> int | None:
+            return next((groups[node] for node in self.graph.nodes(event) if node in groups), None)
+
+        return grouped(events, group_of)
+
+    def are_independent(self, subjects: Events, given: Events) -> bool:
+        return len(self.independent_groups(subjects, given)) == len(subjects)
 
     def likeness(self, events: Events, given: Events) -> Hashable:
         graph, known = self.graph, self.known(given)

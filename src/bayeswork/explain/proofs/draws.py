@@ -1,6 +1,6 @@
 """Rules for one draw whose law is known: these are the leaves of a story's proofs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bayeswork.explain.proofs import families
@@ -8,7 +8,16 @@ from bayeswork.explain.proofs.graph import Known
 from bayeswork.explain.proofs.rules import Remark, Rulebook, Way
 from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.world import Events, OutOfReach
-from bayeswork.explain.terms import ONE, ZERO, literal, minus, opposite, over, plus, replaced
+from bayeswork.explain.terms import (
+    ONE,
+    ZERO,
+    literal,
+    minus,
+    over,
+    plus,
+    replaced,
+    successes_first,
+)
 from bayeswork.model.expressions import (
     Aggregate,
     Expr,
@@ -19,6 +28,7 @@ from bayeswork.model.expressions import (
     conjunction,
     evaluate,
     is_constant,
+    kind_of,
     names_in,
     number,
     walk,
@@ -88,6 +98,14 @@ class Draw:
                 }
         return {}
 
+    def possible(self) -> dict[Value, Expr]:
+        """The weights that are not 0."""
+        return {value: weight for value, weight in self.weights().items() if number(weight)}
+
+    def filled(self, family: Family) -> Family:
+        """A named distribution in the draw's law, with its numbers put in."""
+        return Family(family.name, tuple(map(self.put_in, family.arguments)))
+
     def _span(self, law: Ranged, most: int) -> list[Number]:
         first, last, step = (number(self.put_in(end)) for end in (law.first, law.last, law.step))
         if last - first > most * step:
@@ -97,14 +115,24 @@ class Draw:
         return [simplest(first + step * place) for place in range(count + 1)]
 
 
-def draw_of(node: Ref, given: Events, story: Story) -> Draw | None:
+def draw_of(node: Expr, given: Events, story: Story) -> Draw | None:
     """The draw, if `given` fixes its law and says nothing of it or of what follows from it."""
+    if not isinstance(node, Ref):
+        return None
     known = story.known(given)
     law = story.graph.law(node, known)
     inputs = story.graph.inputs(node, known)
     if story.unknown(inputs, known) or not story.is_upstream(given, [node]):
         return None
     return Draw(story, node, law, known)
+
+
+def are_even(weights: Mapping[Value, Expr]) -> bool:
+    return len(set(map(number, weights.values()))) == 1
+
+
+def are_single(weights: Mapping[Value, Expr]) -> bool:
+    return set(map(number, weights.values())) == {1}
 
 
 def _only_draw(term: Measure, story: Story) -> Draw | None:
@@ -131,8 +159,7 @@ def in_one_order(facts: Events, story: Story) -> Iterator[Expr]:
             case (Aggregate(name="count") as count, int(k)) if set(elsewhere).isdisjoint(
                 graph.nodes(count)
             ):
-                trials = graph.elements(count)
-                yield from (*trials[:k], *map(opposite, trials[k:]))
+                yield from successes_first(graph.elements(count), k)
             case _:
                 yield fact
 
@@ -195,14 +222,7 @@ def _counted(term: Measure, story: Story) -> Iterator[Way]:
     draw = _only_draw(term, story)
     if draw is None or not isinstance(draw.law, Listed | Ranged):
         return
-    style = (
-        draw.law.style
-        if isinstance(draw.law, Listed)
-        else "weights"
-        if draw.law.weight
-        else "choice"
-    )
-    if style == "shares":
+    if (style := _style_of(draw.law)) == "shares":
         return
     urn = urn_for(draw, term.arguments[0], term.evidence.given)
     weights = draw.weights()
@@ -225,6 +245,12 @@ def _counted(term: Measure, story: Story) -> Iterator[Way]:
         yield Way(formula, remark, aside=aside)
 
 
+def _style_of(law: Listed | Ranged) -> str:
+    if isinstance(law, Listed):
+        return law.style
+    return "weights" if law.weight else "choice"
+
+
 def _on_counting(urn: Urn, wanted: Sequence[Value]) -> Remark:
     named = f": {', '.join(map(value_text, wanted))}" if 1 < len(wanted) <= _MOST_NAMED else ""
     what = f"left after {len(urn.gone)} drawn" if urn.gone else "equally likely outcomes"
@@ -240,9 +266,9 @@ def _named_law(name: str) -> Callable[[Measure, Story], Iterator[Way]]:
         family = draw.law.law if isinstance(draw.law, Within) else draw.law
         if not isinstance(family, Family) or family.name != name:
             return
-        arguments = [draw.put_in(argument) for argument in family.arguments]
+        arguments = draw.filled(family).arguments
         event = story.graph.settled(term.arguments[0], draw.known)
-        marks = [number(part) for part in walk(event) if _is_number(part)]
+        marks = marks_in(event)
         if isinstance(draw.law, Within):
             low, high = (number(draw.put_in(end)) for end in (draw.law.low, draw.law.high))
             yield from families.truncated(name, arguments, draw.test(event), marks, low, high)
@@ -252,8 +278,9 @@ def _named_law(name: str) -> Callable[[Measure, Story], Iterator[Way]]:
     return ways
 
 
-def _is_number(part: Expr) -> bool:
-    return is_constant(part) and not isinstance(evaluate(part), str)
+def marks_in(event: Expr) -> list[Number]:
+    """The numbers at which an event may turn from false to true."""
+    return [number(part) for part in walk(event) if is_constant(part) and kind_of(part) != "label"]
 
 
 for _name in families.PATTERNS:

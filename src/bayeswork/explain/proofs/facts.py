@@ -13,7 +13,7 @@ from bayeswork.explain.terms import (
     MOST_TERMS,
     about,
     events_of,
-    flattened,
+    flat,
     literal,
     opposite,
     outcome,
@@ -61,7 +61,7 @@ class FactSheet(World):
         self.exclusions = [fact.events for fact in facts if isinstance(fact, Exclusion)]
         self.assumptions = [fact for fact in facts if isinstance(fact, Independence)]
         self.equations = [
-            Equation(*(with_terms(side, _as_a_term) for side in (fact.left, fact.right)))
+            Equation(*(with_terms(side, flat) for side in (fact.left, fact.right)))
             for fact in facts
             if isinstance(fact, Relation) and fact.comparison == "="
         ]
@@ -288,10 +288,6 @@ def _are_causal(equations: Sequence[Equation], stated: Sequence[Measure]) -> boo
 
 def _happens(event: Expr, at: Mapping[str, Value]) -> bool:
     return bool(evaluate(event, look_up=lambda variable: at[variable.name]))
-
-
-def _as_a_term(measure: Measure) -> Measure:
-    return replace(measure, evidence=flattened(measure.evidence))
 
 
 def _cells(values: Mapping[str, Sequence[Value]]) -> dict[str, dict[Value, int]]:

@@ -1,11 +1,11 @@
 """The laws of probability, which hold for stories and facts alike."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 
 from bayeswork.explain.notation import Math
 from bayeswork.explain.proofs.rules import BAYES, Remark, Rulebook, Way
-from bayeswork.explain.proofs.world import Events, World
+from bayeswork.explain.proofs.world import Events, World, grouped
 from bayeswork.explain.terms import (
     MOST_SPELT,
     ONE,
@@ -64,11 +64,9 @@ def _independent_product(term: Measure, world: World) -> Iterator[Way]:
     parts = world.independent_parts(term)
     if len(parts) < 2:
         return
-    alike: dict[Hashable, list[Events]] = {}
-    for part in parts:
-        alike.setdefault(world.likeness(part, given), []).append(part)
+    alike = grouped(parts, lambda part: world.likeness(part, given))
     if len(alike) <= _MOST_FACTORS:
-        factors = (raised(chance(same[0], given), len(same)) for same in alike.values())
+        factors = (raised(chance(same[0], given), len(same)) for same in alike)
         opening: Remark = ("Given ", conjunction(*given), ", these") if given else ("These",)
         powers = " Those with the same chance make a power." if len(alike) < len(parts) else ""
         remark = (*opening, f" are independent, {world.independence_reason}.{powers}")
@@ -135,9 +133,7 @@ def _total_probability(term: Measure, world: World) -> Iterator[Way]:
             if happens is not False
         ]
         if None in decided.values():
-            is_either = bool(_alternatives(events)) and set(names_in(*cases)) <= set(
-                names_in(*events)
-            )
+            is_either = bool(_alternatives(events)) and {*names_in(*cases)} <= {*names_in(*events)}
             remark = (LEFT_OUT,) if len(terms) < max(len(cases), _labels_of(cases, world)) else ()
             pattern = case_by_case(term, cases[0], world) if len(terms) > MOST_SPELT else None
             yield Way(plus(terms), remark, surcharge=_ROUNDABOUT * is_either, pattern=pattern)
@@ -167,14 +163,14 @@ def _labels_of(cases: Events, world: World) -> int:
 
 @LAWS.rule(BAYES, "Bayes' rule: posterior = prior × likelihood / evidence", 10)
 def _bayes(term: Measure, world: World) -> Iterator[Way]:
-    hypothesis = events_of(term)
-    for before, new in updates_of(term, world):
+    hypothesis, updates = events_of(term), updates_of(term, world)
+    for before, new in updates:
         prior, evidence = chance(hypothesis, before), chance(new, before)
         likelihood = chance(new, (*before, *hypothesis))
         roles = (("the prior", prior), ("the likelihood", likelihood), ("the evidence", evidence))
         builds_on = len(new) < len(world.effects(term))
         remark = ("The earlier posterior is now the prior.",) if builds_on else ()
-        surcharge = 0 if builds_on or len(updates_of(term, world)) == 1 else _ROUNDABOUT
+        surcharge = 0 if builds_on or len(updates) == 1 else _ROUNDABOUT
         yield Way(over(times(prior, likelihood), evidence), remark, "", surcharge, roles=roles)
 
 

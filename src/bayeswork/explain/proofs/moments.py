@@ -1,16 +1,16 @@
 """Rules for means, variances and odds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from bayeswork.explain.notation import Math
 from bayeswork.explain.proofs import families
-from bayeswork.explain.proofs.cases import LIKE_THE_REST, MOST_DOTTED, dotted
-from bayeswork.explain.proofs.draws import Draw, draw_of
+from bayeswork.explain.proofs.draws import draw_of
+from bayeswork.explain.proofs.long_sums import LIKE_THE_REST, MOST_DOTTED, dotted
 from bayeswork.explain.proofs.rules import SUMMARY, Remark, Rulebook, Way
 from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.trials import trials_of
-from bayeswork.explain.proofs.world import Events, World
+from bayeswork.explain.proofs.world import Events, World, grouped
 from bayeswork.explain.symbols import to_math
 from bayeswork.explain.terms import (
     MOST_SPELT,
@@ -22,8 +22,10 @@ from bayeswork.explain.terms import (
     chance_under,
     literal,
     minus,
+    multiple,
     outcome,
     over,
+    path_to,
     plus,
     raised,
     replaced,
@@ -161,7 +163,7 @@ def _joint_sum(term: Measure, world: World) -> Iterator[Way]:
     draws.sort(key=lambda draw: order.index(draw.name))
     cases = world.cases(draws, term.evidence)
     paths = [
-        (amount, [outcome([draw], [value]) for draw, value in zip(draws, case, strict=True)])
+        (amount, path_to(draws, case))
         for case in cases
         if number(amount := _amount(whole, draws, case))
     ]
@@ -175,7 +177,8 @@ def _joint_sum(term: Measure, world: World) -> Iterator[Way]:
 def _dotted_sum(term: Measure, story: Story) -> Iterator[Way]:
     whole, evidence = term.arguments[0], term.evidence
     for subject in _weighed_by(whole)[:1]:
-        if story.is_tabled([subject], evidence) or story.cases([subject], evidence, MOST_DOTTED):
+        is_tabled = story.is_tabled([subject], evidence)
+        if is_tabled or story.cases([subject], evidence, MOST_DOTTED):
             spread = story.distribution([subject], evidence)
             chances = {values: p for values, p in spread.outcomes if p}
             if spread.tail or not MOST_TERMS < len(chances) <= MOST_DOTTED:
@@ -183,7 +186,6 @@ def _dotted_sum(term: Measure, story: Story) -> Iterator[Way]:
             cases = [outcome([subject], values) for values in chances]
             weights = dotted([subject], evidence, cases, list(chances.values()), story)
             amounts = (_amount(whole, [subject], values) for values in chances)
-            is_tabled = story.is_tabled([subject], evidence)
             remark = (
                 "The probabilities are the posteriors in the table." if is_tabled else LIKE_THE_REST
             )
@@ -230,21 +232,17 @@ def _scaled_variance(term: Measure, world: World) -> Iterator[Way]:
             yield Way(over(_of(term, subject), raised(divisor, 2)))
 
 
-def _alike(term: Measure, summands: Events, story: Story) -> Expr:
+def _added_moments(term: Measure, summands: Events, story: Story) -> Expr:
     """The sum of the summands' moments, with those that share a law taken together."""
-    groups: dict[object, list[Expr]] = {}
-    for summand in summands:
+
+    def likeness(summand: Expr) -> Hashable:
         if isinstance(summand, Ref) and not (
             summand.index or term.evidence or story.graph.parents(summand)
         ):
-            likeness: object = story.problem.variables[summand.name].law
-        else:
-            likeness = story.likeness((summand,), term.evidence.given)
-        groups.setdefault(likeness, []).append(summand)
-    return plus(
-        times(*[Literal(len(same))] * (len(same) > 1), _of(term, same[0]))
-        for same in groups.values()
-    )
+            return story.problem.variables[summand.name].law
+        return story.likeness((summand,), term.evidence.given)
+
+    return plus(multiple(len(same), _of(term, same[0])) for same in grouped(summands, likeness))
 
 
 def _is_short(formula: Expr) -> bool:
@@ -261,7 +259,7 @@ def _sum_of_repeats(term: Measure, story: Story) -> Iterator[Way]:
             summands, size = operands, None
         case _:
             return
-    formula = _alike(term, summands, story)
+    formula = _added_moments(term, summands, story)
     if not _is_short(formula):
         return
     if term.name == "E":
@@ -269,7 +267,7 @@ def _sum_of_repeats(term: Measure, story: Story) -> Iterator[Way]:
             over(formula, size) if size else formula,
             ("The mean of a sum is the sum of the means.",),
         )
-    elif len(story.independent_groups(summands, term.evidence.given)) == len(summands):
+    elif story.are_independent(summands, term.evidence.given):
         formula = over(formula, raised(size, 2)) if size else formula
         is_grouped = len(measures_in(formula)) < len(summands)
         remark = ("Terms with the same distribution have the same variance.",) * is_grouped
@@ -280,18 +278,14 @@ def _sum_of_repeats(term: Measure, story: Story) -> Iterator[Way]:
 def _independent_factors(term: Measure, story: Story) -> Iterator[Way]:
     match term.arguments[0]:
         case Apply("*", factors) if not any(map(is_constant, factors)):
-            if len(story.independent_groups(factors, term.evidence.given)) == len(factors):
+            if story.are_independent(factors, term.evidence.given):
                 yield Way(times(*(_of(term, factor) for factor in factors)))
-
-
-def _as_a_draw(subject: Expr, given: Events, story: Story) -> Draw | None:
-    return draw_of(subject, given, story) if isinstance(subject, Ref) else None
 
 
 @STORY_MOMENTS.rule("formula", "Known formula", 8, of="E Var")
 def _named_moment(term: Measure, story: Story) -> Iterator[Way]:
     subject, given = term.arguments[0], term.evidence.given
-    draw = _as_a_draw(subject, given, story)
+    draw = draw_of(subject, given, story)
     why: Remark
     trials = trials_of(subject, given, story)
     if draw and isinstance(draw.law, Family) and draw.law.name in families.PATTERNS:
@@ -320,7 +314,7 @@ def _mean_square(term: Measure, story: Story) -> Iterator[Way]:
 @STORY_MOMENTS.rule("formula", "Evenly spaced, equally likely values", 13, of="E Var")
 def _evenly_spaced(term: Measure, story: Story) -> Iterator[Way]:
     subject = term.arguments[0]
-    draw = _as_a_draw(subject, term.evidence.given, story)
+    draw = draw_of(subject, term.evidence.given, story)
     if draw is None or not isinstance(draw.law, Ranged) or draw.law.weight:
         return
     if not (story.graph.source(draw.node) and term.evidence):

@@ -1,18 +1,18 @@
 """Which rules apply to which terms, and the search over them."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 
 from bayeswork.answers.solver import Solver
 from bayeswork.engine.story.budget import Budget
 from bayeswork.explain.proofs.cases import CASES
-from bayeswork.explain.proofs.counting import COUNTING, ROWS
+from bayeswork.explain.proofs.counting import COUNTING
 from bayeswork.explain.proofs.draws import DRAWS
 from bayeswork.explain.proofs.laws import LAWS
 from bayeswork.explain.proofs.moments import MOMENTS, STORY_MOMENTS
 from bayeswork.explain.proofs.restating import REPORTS, RESTATING
-from bayeswork.explain.proofs.rules import Proof, Rule
+from bayeswork.explain.proofs.rules import Proof, Rulebook
 from bayeswork.explain.proofs.search import BUDGET, Search, Theory
 from bayeswork.explain.proofs.sieves import SIEVES
 from bayeswork.explain.proofs.standard import STANDARD
@@ -20,7 +20,7 @@ from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.symmetry import SYMMETRY
 from bayeswork.explain.proofs.trials import TRIALS
 from bayeswork.explain.proofs.world import OutOfReach, World
-from bayeswork.explain.terms import flattened
+from bayeswork.explain.terms import flat
 from bayeswork.model.bases import Cases, Facts
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Measure, names_in
@@ -32,10 +32,12 @@ _MOST_VARIABLES = 60
 # What can be worked by hand has only small questions for the engine.
 _MOST_ROWS = 40_000
 _OF_STORIES = (DRAWS, RESTATING, CASES, TRIALS, COUNTING, SYMMETRY, SIEVES, STANDARD, STORY_MOMENTS)
+_World = TypeVar("_World", bound=World)
 
 
-def _theory(world: World, *rules: list[Rule]) -> Theory:
-    return Theory(world, sorted((rule for book in rules for rule in book), key=lambda r: r.cost))
+def _theory(world: _World, *books: Rulebook[_World] | Rulebook[World]) -> Theory:
+    rules = (rule for book in books for rule in book.applied_to(world))
+    return Theory(world, sorted(rules, key=lambda rule: rule.cost))
 
 
 class Prover:
@@ -104,9 +106,10 @@ class Prover:
 
     def reduced(self, term: Measure) -> Measure:
         """The term as a search takes it: flattened, and with only the context that bears on it."""
-        term = replace(term, evidence=flattened(term.evidence))
+        term = flat(term)
         with suppress(OutOfReach):
             term = self.world(term).reduced(term)
+            # What is left may lie wholly in the base, whose own facts can drop more.
             term = self.world(term).reduced(term)
         return term
 
@@ -130,30 +133,23 @@ class Prover:
             from bayeswork.explain.proofs.reinforced import REINFORCED
 
             books += (CHAINS, REINFORCED)
-        own = (book.applied_to(story) for book in books)
-        return _theory(story, *own, LAWS.applied_to(story), MOMENTS.applied_to(story))
+        return _theory(story, *books, LAWS, MOMENTS)
 
     @cached_property
     def _of_reports(self) -> Theory:
-        return _theory(self.story, REPORTS.applied_to(self.story), MOMENTS.applied_to(self.story))
+        return _theory(self.story, REPORTS, MOMENTS)
 
     @cached_property
     def _of_base(self) -> Theory:
         match self.solver.problem.base:
             case Cases():
-                return _theory(
-                    self.story, ROWS.applied_to(self.story), MOMENTS.applied_to(self.story)
-                )
+                from bayeswork.explain.proofs.rows import ROWS
+
+                return _theory(self.story, ROWS, MOMENTS)
             case Facts(facts):
                 from bayeswork.explain.proofs.fact_rules import FACTS
                 from bayeswork.explain.proofs.facts import FactSheet
 
                 with suppress(OutOfReach):
-                    sheet = FactSheet(self.solver, facts)
-                    return _theory(
-                        sheet,
-                        FACTS.applied_to(sheet),
-                        LAWS.applied_to(sheet),
-                        MOMENTS.applied_to(sheet),
-                    )
+                    return _theory(FactSheet(self.solver, facts), FACTS, LAWS, MOMENTS)
         return _theory(self.story)

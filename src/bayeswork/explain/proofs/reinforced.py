@@ -11,7 +11,16 @@ from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.symmetry import ignores_order
 from bayeswork.explain.proofs.trials import as_test, counts_in
 from bayeswork.explain.proofs.world import OutOfReach
-from bayeswork.explain.terms import about, chance, choose, events_of, opposite, outcome, plus, times
+from bayeswork.explain.terms import (
+    about,
+    chance,
+    choose,
+    events_of,
+    path_to,
+    plus,
+    successes_first,
+    times,
+)
 from bayeswork.model.expressions import Expr, Measure, Ref, names_in, number, rewrite
 from bayeswork.model.laws import Family, Listed, parents_of
 from bayeswork.model.numbers import Number, ratio
@@ -64,7 +73,7 @@ def _are_exchangeable(draws: Sequence[Ref], story: Story) -> bool:
 
 def _chances(draws: Sequence[Ref], tally: Sequence[Value], story: Story) -> dict[Value, Number]:
     """The chance of each value at the draw that follows these."""
-    known = story.known(tuple(outcome([d], [v]) for d, v in zip(draws, tally, strict=False)))
+    known = story.known(tuple(path_to(draws[: len(tally)], tally)))
     node = draws[len(tally)]
     draw = Draw(story, node, story.graph.law(node, known), known)
     match draw.law:
@@ -107,7 +116,7 @@ def _any_order(term: Measure, story: Story) -> Iterator[Way]:
     is_apart = set(story.graph.nodes(count)).isdisjoint(story.graph.nodes(*term.evidence.given))
     if is_apart and ignores_order(count, len(trials), story) and _are_exchangeable(draws, story):
         size = len(trials)
-        orders = {k: (*trials[:k], *map(opposite, trials[k:])) for k in range(size + 1)}
+        orders = {k: successes_first(trials, k) for k in range(size + 1)}
         terms = [times(choose(size, k), about(term, *orders[k])) for k in orders if happens(k)]
         if terms:
             yield Way(plus(terms), (_WHY,))

@@ -79,6 +79,10 @@ class Proof:
         return self if self.rule.quiet else None
 
     @property
+    def title(self) -> str:
+        return self.way.title or self.rule.title
+
+    @property
     def cost(self) -> int:
         return sum(self.costs.values())
 

@@ -1,18 +1,23 @@
 """Inclusion–exclusion over events that are all alike: coupons collected, and hats returned."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from bayeswork.explain.proofs.draws import are_even, are_single
 from bayeswork.explain.proofs.restating import unfolded
 from bayeswork.explain.proofs.rules import Rulebook, Way
 from bayeswork.explain.proofs.story import Story
-from bayeswork.explain.proofs.symmetry import alike_draws, are_single
+from bayeswork.explain.proofs.symmetry import alike_draws
+from bayeswork.explain.proofs.world import grouped
 from bayeswork.explain.terms import (
     MOST_TERMS,
     ONE,
     about,
     chance_under,
     choose,
+    factorial,
     minus,
+    multiple,
     outcome,
     over,
     plus,
@@ -20,6 +25,7 @@ from bayeswork.explain.terms import (
     times,
 )
 from bayeswork.model.expressions import Aggregate, Apply, Expr, Literal, Measure, Ref, number
+from bayeswork.model.values import Value
 
 SIEVES = Rulebook[Story]()
 _MOST_SIEVED = 2 * MOST_TERMS
@@ -40,9 +46,9 @@ def _values_collected(term: Measure, story: Story) -> Iterator[Way]:
             draws, draw = alike_draws(term, story)
         case _:
             return
-    weights = [weight for weight in map(number, draw.weights().values()) if weight]
+    weights = draw.possible()
     kinds, size = len(weights), len(draws)
-    if len(set(weights)) != 1 or story.graph.source(draw.node):
+    if not are_even(weights) or story.graph.source(draw.node):
         return
     if 1 < found <= min(kinds, size, _MOST_SIEVED):
         missing = (
@@ -50,11 +56,10 @@ def _values_collected(term: Measure, story: Story) -> Iterator[Way]:
         )
         using_all = _alternating([raised(Literal(found), size), *missing])
         which = [choose(kinds, found)] * (found < kinds)
+        choosing = f"Choose the {found} values that appear. " if which else ""
         remark = (
-            f"Choose the {found} values that appear. "
-            * (found < kinds)
-            + f"From all the sequences of the {found} values, take away those that miss one,"
-            " add back those that miss two, and so on.",
+            f"{choosing}From all the sequences of the {found} values, take away those that"
+            " miss one, add back those that miss two, and so on.",
         )
         yield Way(over(times(*which, using_all), raised(Literal(kinds), size)), remark)
 
@@ -63,22 +68,21 @@ def _values_collected(term: Measure, story: Story) -> Iterator[Way]:
 def _mean_collected(term: Measure, story: Story) -> Iterator[Way]:
     match term.arguments[0]:
         case Aggregate("distinct", body=Ref()) as distinct:
-            _, draw = alike_draws(term, story)
+            weights = alike_draws(term, story)[1].weights()
         case _:
             return
-    alike: dict[object, list[Measure]] = {}
-    for value, weight in draw.weights().items():
-        body = outcome([distinct.body], [value])
-        seen = Aggregate(
-            "any", distinct.index, distinct.first, distinct.last, body, distinct.sliced
-        )
-        alike.setdefault(number(weight), []).append(chance_under([seen], term.evidence))
+
+    def appears(value: Value) -> Measure:
+        seen = replace(distinct, name="any", body=outcome([distinct.body], [value]))
+        return chance_under([seen], term.evidence)
+
+    alike = grouped(weights, lambda value: number(weights[value]))
     if 0 < len(alike) <= MOST_TERMS:
-        yield Way(plus(times(*[Literal(len(a))] * (len(a) > 1), a[0]) for a in alike.values()))
+        yield Way(plus(multiple(len(same), appears(same[0])) for same in alike))
 
 
 @SIEVES.rule("addition", "Inclusion–exclusion, over the draws that match", 14)
-def _matches(term: Measure, story: Story) -> Iterator[Way]:
+def _own_hits(term: Measure, story: Story) -> Iterator[Way]:
     """The matching problem: each draw, without replacement, has a value of its own to hit."""
     graph = story.graph
     match term.arguments[0]:
@@ -103,10 +107,8 @@ def _matches(term: Measure, story: Story) -> Iterator[Way]:
     def sets_of(j: int) -> Expr:
         """The chance that j particular draws all match, added over every such set."""
         if size == len(weights):
-            return over(ONE, Apply("factorial", (Literal(j),)))
-        return over(
-            choose(size, j), times(choose(len(weights), j), Apply("factorial", (Literal(j),)))
-        )
+            return over(ONE, factorial(j))
+        return over(choose(size, j), times(choose(len(weights), j), factorial(j)))
 
     remark = (
         f"Any j particular draws all match with chance ({len(weights)} − j)!/{len(weights)}!, and"

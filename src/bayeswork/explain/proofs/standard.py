@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bayeswork.explain.proofs import families
-from bayeswork.explain.proofs.cases import MOST_DOTTED
-from bayeswork.explain.proofs.draws import draw_of
+from bayeswork.explain.proofs.draws import draw_of, marks_in
+from bayeswork.explain.proofs.long_sums import MOST_DOTTED
 from bayeswork.explain.proofs.rules import Remark, Rulebook, Way
 from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.trials import as_test
-from bayeswork.explain.proofs.world import Events, OutOfReach
+from bayeswork.explain.proofs.world import Events, OutOfReach, grouped
 from bayeswork.explain.spelling import spelt_like
 from bayeswork.explain.terms import (
     MIRRORED,
@@ -24,9 +24,9 @@ from bayeswork.explain.terms import (
     times,
 )
 from bayeswork.model.expressions import (
+    NO_EVIDENCE,
     Aggregate,
     Apply,
-    Evidence,
     Expr,
     Literal,
     Measure,
@@ -34,7 +34,6 @@ from bayeswork.model.expressions import (
     is_constant,
     kind_of,
     number,
-    walk,
 )
 from bayeswork.model.laws import Family
 
@@ -43,10 +42,10 @@ STANDARD = Rulebook[Story]()
 
 def _family(subject: Expr, given: Events, story: Story) -> Family:
     """A draw's named distribution, with its numbers put in."""
-    draw = draw_of(subject, given, story) if isinstance(subject, Ref) else None
+    draw = draw_of(subject, given, story)
     if draw is None or not isinstance(draw.law, Family):
         raise OutOfReach
-    return Family(draw.law.name, tuple(map(draw.put_in, draw.law.arguments)))
+    return draw.filled(draw.law)
 
 
 def _summands(total: Expr, given: Events, story: Story) -> Events:
@@ -58,7 +57,7 @@ def _summands(total: Expr, given: Events, story: Story) -> Events:
             pass
         case _:
             raise OutOfReach
-    if len(story.independent_groups(terms, given)) < len(terms):
+    if not story.are_independent(terms, given):
         raise OutOfReach
     return terms
 
@@ -68,11 +67,10 @@ def _by_formula(
 ) -> Iterator[Way]:
     event = term.arguments[0]
     if happens := as_test(event, subject, story):
-        marks = [
-            number(part) for part in walk(event) if is_constant(part) and kind_of(part) == "number"
-        ]
-        for way in families.formula(law.name, law.arguments, happens, marks, why):
-            yield replace(way, name=law.name, title=f"{law.name.capitalize()} formula")
+        for way in families.formula(law.name, law.arguments, happens, marks_in(event), why):
+            yield replace(
+                way, name=law.name, title=f"{families.display(law.name).capitalize()} formula"
+            )
 
 
 @STANDARD.rule("sum", "A sum of named distributions", 12)
@@ -128,12 +126,10 @@ def _parity(term: Measure, story: Story) -> Iterator[Way]:
     if isinstance(total, Ref) and (law := _family(total, given, story)).name == "binomial":
         leads = [Apply("^", (minus(ONE, times(TWO, law.arguments[1])), law.arguments[0]))]
     else:
-        alike: dict[object, list[Expr]] = {}
-        for summand in _summands(total, given, story):
-            alike.setdefault(story.likeness((summand,), given), []).append(summand)
+        alike = grouped(_summands(total, given, story), lambda one: story.likeness((one,), given))
         leads = [
             raised(minus(ONE, times(TWO, chance([_is_odd(same[0], story)], given))), len(same))
-            for same in alike.values()
+            for same in alike
         ]
     if len(leads) <= MOST_TERMS:
         remark = (
@@ -146,7 +142,7 @@ def _parity(term: Measure, story: Story) -> Iterator[Way]:
 def _is_odd(summand: Expr, story: Story) -> Expr:
     if kind_of(summand) == "truth":
         return summand
-    values = story.cases([summand], Evidence(), MOST_DOTTED)
+    values = story.cases([summand], NO_EVIDENCE, MOST_DOTTED)
     if not values or not all(isinstance(value, int) for (value,) in values):
         raise OutOfReach
     return Apply("=", (Apply("mod", (summand, TWO)), ONE))

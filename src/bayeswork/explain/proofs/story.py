@@ -100,10 +100,10 @@ class Story(Dependence):
             return []
         draws = self.unknown(events, self.known(given))
         choices: list[Events] = []
-        if not all(map(self.fixes_draws, events)) and len(draws) <= _FEW:
-            choices += [(node,) for node in sorted(draws, key=self.graph.turn)[:1]]
-        elif not all(map(self.fixes_draws, events)):
-            choices += [(part,) for part in _shared_parts(term.arguments[0], draws)]
+        if not all(map(self.fixes_draws, events)):
+            earliest = sorted(draws, key=self.graph.turn)[:1]
+            parts = earliest if len(draws) <= _FEW else _shared_parts(term.arguments[0], draws)
+            choices += [(part,) for part in parts]
         if not self.effects(term) or all(map(self.graph.is_derived, draws)):
             choices += self.causes(draws, given)
         return list(dict.fromkeys(choices))

@@ -6,19 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement, pairwise
 
 from bayeswork.explain.proofs.counting import MOST_OUTCOMES
-from bayeswork.explain.proofs.draws import Draw, draw_of
+from bayeswork.explain.proofs.draws import Draw, are_even, are_single, draw_of
 from bayeswork.explain.proofs.rules import Rulebook, Way
 from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.world import OutOfReach
 from bayeswork.explain.terms import (
     MOST_TERMS,
     ONE,
+    TWO,
     about,
     chance,
     choose,
     events_of,
     literal,
     minus,
+    orders_of,
     outcome,
     over,
     plus,
@@ -62,10 +64,6 @@ def alike_draws(term: Measure, story: Story) -> tuple[Sequence[Ref], Draw]:
     return nodes, draws[0]
 
 
-def are_single(weights: Mapping[Value, Expr]) -> bool:
-    return set(map(number, weights.values())) == {1}
-
-
 @SYMMETRY.rule("symmetry", "By symmetry, every order is as likely", 24)
 def _in_order(term: Measure, story: Story) -> Iterator[Way]:
     links = [e for e in events_of(term) if isinstance(e, Apply) and e.operator in ("<", ">")]
@@ -83,7 +81,7 @@ def _in_order(term: Measure, story: Story) -> Iterator[Way]:
         yield Way(over(ONE, orders), ("No two can be equal, and one of their orders is wanted.",))
     elif len(chain) == 2:
         tie = about(term, Apply("=", tuple(chain)))
-        yield Way(over(minus(ONE, tie), Literal(2)), ("Unless they tie, either may be larger.",))
+        yield Way(over(minus(ONE, tie), TWO), ("Unless they tie, either may be larger.",))
 
 
 def _only_matches(event: Expr) -> bool:
@@ -98,7 +96,7 @@ def _only_matches(event: Expr) -> bool:
 def _whatever_comes_first(term: Measure, story: Story) -> Iterator[Way]:
     if _only_matches(term.arguments[0]):
         _, draw = alike_draws(term, story)
-        if len(set(map(number, (weights := draw.weights()).values()))) == 1:
+        if are_even(weights := draw.weights()):
             first = outcome([draw.node], [next(iter(weights))])
             remark = ("By symmetry, the chance is the same whatever ", draw.node, " is.")
             yield Way(chance(events_of(term), (*term.evidence.given, first)), remark)
@@ -120,7 +118,7 @@ def _hands(term: Measure, story: Story) -> Iterator[Way]:
     if not ignores_order(event, len(graph.nodes(event)), story):
         return
     nodes, draw = alike_draws(term, story)
-    weights = {value: weight for value, weight in draw.weights().items() if number(weight)}
+    weights = draw.possible()
     size, is_dealt = len(nodes), graph.source(draw.node) is not None
     if not weights or (tried := math.comb(len(weights) + size - 1, size)) > _MOST_HANDS:
         return
@@ -162,11 +160,11 @@ def _from_an_urn(hands: list[Counter[Value]], sizes: Mapping[Value, Expr]) -> tu
 
 def _from_trials(hands: list[Counter[Value]], weights: Mapping[Value, Expr]) -> tuple[Expr, str]:
     size, total = hands[0].total(), literal(number(plus(weights.values())))
-    is_even = are_single(weights)
+    is_single = are_single(weights)
 
     def ways(hand: Counter[Value]) -> Expr:
-        orders = math.factorial(size) // math.prod(map(math.factorial, hand.values()))
-        if is_even:
+        orders = orders_of(hand.elements())
+        if is_single:
             return Literal(orders)
         counted = choose(size, next(iter(hand.values()))) if len(hand) == 2 else Literal(orders)
         powers = (raised(weights[value], k) for value, k in hand.items())

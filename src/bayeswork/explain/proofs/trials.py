@@ -53,23 +53,12 @@ class Trials:
         """The distribution of the successes to come: its name, its arguments, and why."""
         n, success = len(self.open), self.open[0]
         settled = f" So far there are {self.won}." if self.won else ""
+        what = "draws without replacement" if self.urn else "independent trials"
+        why = ("Count the successes, such as ", success, f", in {n} {what}.{settled} ")
         if self.urn is None:
-            why = (
-                "Count the successes, such as ",
-                success,
-                f", in {n} independent trials.{settled} ",
-            )
             return "binomial", [Literal(n), chance([success], given)], why
-        why = (
-            "Count the successes, such as ",
-            success,
-            f", in {n} draws without replacement.{settled} ",
-        )
-        return (
-            "hypergeometric",
-            [literal(self.urn.total), literal(self.urn.wanted), Literal(n)],
-            why,
-        )
+        sizes: list[Expr] = [literal(self.urn.total), literal(self.urn.wanted), Literal(n)]
+        return "hypergeometric", sizes, why
 
 
 def trials_of(count: Expr, given: Events, story: Story) -> Trials | None:
@@ -113,10 +102,9 @@ def as_test(event: Expr, count: Expr, story: Story) -> Callable[[int], bool] | N
 def _as_a_count(event: Expr, name: str, story: Story) -> Expr:
     """A long run from an urn is better counted than multiplied out: none of its draws misses."""
     match event, name:
-        case Aggregate("all") as run, "hypergeometric" if story.graph.elements(run)[
-            _MOST_MULTIPLIED:
-        ]:
-            return Apply("=", (replace(run, name="count", body=opposite(run.body)), ZERO))
+        case Aggregate("all") as run, "hypergeometric":
+            if len(story.graph.elements(run)) > _MOST_MULTIPLIED:
+                return Apply("=", (replace(run, name="count", body=opposite(run.body)), ZERO))
     return event
 
 

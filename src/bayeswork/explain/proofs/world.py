@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from bayeswork.answers.results import BayesTable, Combination, Distribution
 from bayeswork.answers.solver import Solver
@@ -12,6 +13,7 @@ from bayeswork.explain.terms import MOST_TERMS
 from bayeswork.model.expressions import Evidence, Expr, Index, Measure
 
 Events = tuple[Expr, ...]
+_Item = TypeVar("_Item")
 
 
 class OutOfReach(Exception):
@@ -120,6 +122,18 @@ class World(ABC):
 def table_key(subjects: Sequence[Expr], evidence: Evidence) -> Hashable:
     """That under which a posterior's Bayes table is remembered once it has been shown."""
     return tuple(subjects), evidence.observed, frozenset(evidence.given)
+
+
+def grouped(items: Iterable[_Item], key: Callable[[_Item], Hashable]) -> list[tuple[_Item, ...]]:
+    """The items that share a key, in the order of their first appearance.
+
+    >>> grouped([1, 2, 3], lambda n: n % 2)
+    [(1, 3), (2,)]
+    """
+    groups: dict[Hashable, list[_Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return list(map(tuple, groups.values()))
 
 
 def linked(items: Iterable[frozenset[Hashable]]) -> dict[Hashable, int]:

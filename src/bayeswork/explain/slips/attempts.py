@@ -137,7 +137,3 @@ class Asked:
 
 
 Attempts: TypeAlias = Iterator[Attempt]
-
-
-def chance(event: Expr, *given: Expr) -> Measure:
-    return Measure("P", (event,), Evidence(given=given))

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
-from bayeswork.explain.slips.attempts import MOST_PLACES, Asked, Attempt, Attempts, chance
+from bayeswork.explain.slips.attempts import MOST_PLACES, Asked, Attempt, Attempts
 from bayeswork.explain.slips.events import joined_by
 from bayeswork.explain.slips.mistakes import ANY, SHARES, Maker, Mistakes
-from bayeswork.explain.terms import ZERO, over, plus, times
+from bayeswork.explain.terms import ZERO, chance, over, plus, times
 from bayeswork.model.expressions import (
     Apply,
     Evidence,
@@ -119,7 +119,7 @@ def _wrong_likelihood(asked: Asked, before: Evidence, new: Expr) -> Attempts:
     weight = Measure("P", (other,), before)
     for hypothesis in (other, asked.subject):
         taken = Measure("P", (negation(new),), before.and_given(hypothesis))
-        message = ("you used ", taken, " in place of ", chance(new, other))
+        message = ("you used ", taken, " in place of ", chance([new], [other]))
         yield asked.attempt(over(hit, plus([hit, times(weight, taken)])), *message)
 
 

@@ -2,10 +2,20 @@
 
 from dataclasses import replace
 
-from bayeswork.explain.slips.attempts import MOST_PLACES, Asked, Attempts, chance
+from bayeswork.explain.slips.attempts import MOST_PLACES, Asked, Attempts
 from bayeswork.explain.slips.events import comparisons, is_at_least_one, joined_by
 from bayeswork.explain.slips.mistakes import EVENTS, Mistakes
-from bayeswork.explain.terms import MIRRORED, ZERO, minus, outcome, over, plus, replaced, times
+from bayeswork.explain.terms import (
+    MIRRORED,
+    ZERO,
+    chance,
+    minus,
+    outcome,
+    over,
+    plus,
+    replaced,
+    times,
+)
 from bayeswork.model.expressions import (
     Apply,
     Expr,
@@ -67,10 +77,10 @@ def _dependent_multiplied(asked: Asked) -> Attempts:
         yield asked.attempt(asked.as_asked(minus(Literal(1), none)), message)
     seen = [finding.subject for finding in asked.findings if finding.likelihood is None]
     if 1 < len(seen) == len(asked.findings) <= MOST_PLACES:
-        apart = times(*map(chance, seen))
+        apart = times(*(chance([event]) for event in seen))
         yield asked.attempt(
-            asked.as_asked(over(chance(conjunction(asked.subject, *seen)), apart)),
-            *("you took ", chance(conjunction(*seen)), " to be ", apart),
+            asked.as_asked(over(chance([asked.subject, *seen]), apart)),
+            *("you took ", chance(seen), " to be ", apart),
             ", but the observations are not independent",
         )
 

@@ -1,7 +1,5 @@
 """Slips in counting: replacement, order, and what is equally likely."""
 
-import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -9,7 +7,7 @@ from itertools import pairwise
 from bayeswork.explain.slips.attempts import Asked, Attempt, Attempts
 from bayeswork.explain.slips.events import comparisons, counted, joined_by, only, terms_of
 from bayeswork.explain.slips.mistakes import ANY, EVENTS, Mistakes
-from bayeswork.explain.terms import over, plus, replaced, times
+from bayeswork.explain.terms import orders_of, over, plus, replaced, times
 from bayeswork.model.expressions import (
     Aggregate,
     Apply,
@@ -163,10 +161,8 @@ def _every_order(asked: Asked) -> Attempts:
     events = joined_by("and", asked.subject)
     values = [bound for e in events for relation, _, bound in comparisons(e) if relation == "="]
     if len(values) == len(events) and len(set(values)) > 1 and len(names_in(asked.subject)) == 1:
-        repeated = math.prod(map(math.factorial, Counter(values).values()))
-        orders = Literal(math.factorial(len(values)) // repeated)
         message = "you counted every order, but the question fixes one"
-        yield asked.attempt(times(orders, asked.measure), message)
+        yield asked.attempt(times(Literal(orders_of(values)), asked.measure), message)
 
 
 @SLIPS.slip("equally-likely", 200, of="P odds E")

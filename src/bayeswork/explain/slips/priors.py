@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from bayeswork.explain.slips.attempts import MOST_PLACES, Asked, Attempts, chance
+from bayeswork.explain.slips.attempts import MOST_PLACES, Asked, Attempts
 from bayeswork.explain.slips.mistakes import ANY, Mistakes
-from bayeswork.explain.terms import ONE, ZERO, over, plus, times
+from bayeswork.explain.terms import ONE, ZERO, chance, over, plus, times
 from bayeswork.model.expressions import (
     NO_EVIDENCE,
     Apply,
@@ -69,12 +69,12 @@ def _evenly(asked: Asked, subject: Expr, cases: list[Expr]) -> Attempts:
     """The answer if the cases had equal priors, which cancel."""
     if asked.measure.name not in ("P", "odds") or any(seen.likelihood for seen in asked.findings):
         return
-    seen = conjunction(*(finding.subject for finding in asked.findings))
+    seen = [finding.subject for finding in asked.findings]
     if asked.subject in cases:
-        top: Expr = chance(seen, asked.subject)
+        top: Expr = chance(seen, [asked.subject])
     else:
-        top = plus(chance(conjunction(asked.subject, seen), case) for case in cases)
-    bottom = plus(chance(seen, case) for case in cases) if asked.evidence else Literal(len(cases))
+        top = plus(chance([asked.subject, *seen], [case]) for case in cases)
+    bottom = plus(chance(seen, [case]) for case in cases) if asked.evidence else Literal(len(cases))
     yield asked.attempt(asked.as_asked(over(top, bottom)), *_taken_as_even(subject))
 
 
@@ -146,6 +146,6 @@ def _branches_unweighted(asked: Asked) -> Attempts:
 @SLIPS.slip("stale-weights", 290, of="P E")
 def _stale_weights(asked: Asked) -> Attempts:
     for subject, cases in _partitions(asked) if asked.evidence else ():
-        terms = (times(chance(case), _within(asked, case)) for case in cases)
+        terms = (times(chance([case]), _within(asked, case)) for case in cases)
         message = ("you weighted the cases of ", subject, " by the prior: use the posterior")
         yield asked.attempt(plus(terms), *message)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from bayeswork.answers.results import BayesTable
 from bayeswork.explain.notation import Big, Infix, Math, Name, Over
-from bayeswork.explain.proofs.cases import sum_of
 from bayeswork.explain.proofs.laws import updates_of
+from bayeswork.explain.proofs.long_sums import sum_of
 from bayeswork.explain.proofs.rules import BAYES, SUMMARY, Proof
 from bayeswork.explain.proofs.search import CITED, on_independence
 from bayeswork.explain.proofs.world import OutOfReach, table_key
@@ -24,12 +24,12 @@ from bayeswork.explain.steps import Cell, Grid, Step
 from bayeswork.explain.symbols import joined
 from bayeswork.explain.terms import (
     MOST_TERMS,
+    bits_in,
     chance_under,
     flattened,
     outcome,
     over,
     plus,
-    size_of,
     times,
 )
 from bayeswork.model.errors import BayesworkError
@@ -65,7 +65,7 @@ def posterior_table(
         outcomes = sheet.distribution(subjects, evidence).outcomes
         possible = next(values for values, probability in outcomes if probability)
         parted = _parted(sheet, chance_under([outcome(subjects, possible)], evidence), subjects)
-        if parted is None or sum(size_of(p) for _, p in outcomes) > MOST_BITS:
+        if parted is None or sum(bits_in(p) for _, p in outcomes) > MOST_BITS:
             return None
         table = sheet.prover.story.tables[key] = sheet.solver.bayes_table(subjects, *parted)
     except (OutOfReach, BayesworkError):
@@ -194,8 +194,7 @@ class WorkedUpdate:
                 cells[row] = spelt_out(source.way.formula)
             else:
                 to_work -= 1
-                numbers = sheet.write(term, proof, f"a {role}", alone=sheet.depth != "brief")
-                cells[row] = numbers
+                cells[row] = sheet.write(term, proof, f"a {role}", alone=sheet.depth != "brief")
         if read_off and role == "likelihood" and sheet.depth != "brief":
             self._list_origins({terms[row]: read_off[row] for row in sorted(read_off)})
         return cells
@@ -206,7 +205,7 @@ class WorkedUpdate:
             sheet.math(Apply("=", (sheet.prover.reduced(term), spelt_out(proof.way.formula))))
             for term, proof in proofs.items()
         ]
-        origins = dict.fromkeys((p.way.title or p.rule.title).lower() for p in proofs.values())
+        origins = dict.fromkeys(proof.title.lower() for proof in proofs.values())
         first = next(iter(proofs))
         asides = dict.fromkeys(
             f" {proof.way.aside}" for proof in proofs.values() if proof.way.aside

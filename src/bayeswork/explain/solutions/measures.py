@@ -7,8 +7,8 @@ from fractions import Fraction
 from bayeswork.answers.reach import bearing_on
 from bayeswork.explain.manner import Style
 from bayeswork.explain.notation import Name, Over
-from bayeswork.explain.proofs.cases import sum_of
 from bayeswork.explain.proofs.graph import Known
+from bayeswork.explain.proofs.long_sums import sum_of
 from bayeswork.explain.proofs.rules import BAYES
 from bayeswork.explain.proofs.world import OutOfReach
 from bayeswork.explain.sheet import Sheet
@@ -17,7 +17,7 @@ from bayeswork.explain.solutions.spreads import quantiles_work
 from bayeswork.explain.solutions.styles import Unfit, by_frequencies, by_odds
 from bayeswork.explain.solutions.summaries import summarise
 from bayeswork.explain.spelling import spelt_out
-from bayeswork.explain.terms import MOST_TERMS, flattened, over, with_terms
+from bayeswork.explain.terms import MOST_TERMS, flat, over, with_terms
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
@@ -59,7 +59,7 @@ def styled_work(sheet: Sheet, term: Measure, style: Style) -> Expr | None:
     """Work a posterior in the style asked for, or say why it does not suit."""
     if style == "standard":
         return None
-    term = replace(term, evidence=flattened(term.evidence))
+    term = flat(term)
     try:
         spelt = (by_odds if style == "odds" else by_frequencies)(sheet, term)
     except Unfit as unfit:
@@ -114,7 +114,7 @@ def _names_one_value(sheet: Sheet, term: Measure) -> bool:
 
 def _hypothesis(sheet: Sheet, term: Measure) -> Ref | None:
     """The one draw that decides the term's subject, if the evidence holds effects of it."""
-    story, term = sheet.prover.story, replace(term, evidence=flattened(term.evidence))
+    story, term = sheet.prover.story, flat(term)
     with suppress(OutOfReach, BayesworkError):
         draws = list(story.graph.nodes(term.arguments[0]))
         if len(draws) == 1 and (term.evidence.observed or sheet.prover.world(term).effects(term)):

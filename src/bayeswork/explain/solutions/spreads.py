@@ -15,7 +15,7 @@ from bayeswork.explain.solutions.tables import MOST_BITS, filled, folded_rows, v
 from bayeswork.explain.spelling import spelt_out
 from bayeswork.explain.steps import Grid, Step
 from bayeswork.explain.symbols import joined
-from bayeswork.explain.terms import chance_under, flattened, literal, outcome, plus, size_of
+from bayeswork.explain.terms import bits_in, chance_under, flattened, literal, outcome, plus
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Apply, Evidence, Expr, Literal, Measure, number
@@ -83,7 +83,7 @@ def _list(sheet: Sheet, proofs: dict[Measure, Proof]) -> None:
     by_origin: dict[tuple[str, str, str], list[Math]] = {}
     for term, proof in proofs.items():
         line = sheet.math(Apply("=", (term, spelt_out(proof.way.formula))))
-        origin = proof.rule.name, proof.way.title or proof.rule.title, proof.way.aside
+        origin = proof.rule.name, proof.title, proof.way.aside
         by_origin.setdefault(origin, []).append(line)
     for (rule, title, aside), lines in by_origin.items():
         sheet.add(
@@ -177,11 +177,9 @@ def quantiles_work(
                 sheet.write(term, proof)
             else:
                 summarise(sheet, term, value)
-    for term, level in levels.items():
+    for (term, level), end in zip(levels.items(), ends, strict=True):
         title = ("The least value at which the running sum reaches ", level)
-        sheet.calculate(
-            "quantile", title, sheet.math(term), None, literal(sheet.solver.number(term) + 0)
-        )
+        sheet.calculate("quantile", title, sheet.math(term), None, literal(end))
 
 
 def _can_be_listed(sheet: Sheet, subject: Expr, evidence: Evidence, middle: Number) -> bool:
@@ -195,7 +193,7 @@ def _can_be_listed(sheet: Sheet, subject: Expr, evidence: Evidence, middle: Numb
     except BayesworkError:
         return False
     sample = solver.number(chance_under([outcome([subject], [middle])], evidence))
-    return count * size_of(sample) <= MOST_BITS
+    return count * bits_in(sample) <= MOST_BITS
 
 
 def _list_up_to(sheet: Sheet, subject: Expr, evidence: Evidence, ends: Sequence[Number]) -> None:

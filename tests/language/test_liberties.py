@@ -66,7 +66,20 @@ CHAIN = "x[0] = dry\nx[t in 1..2] ~ given x[t - 1]:\n  dry: choice(dry, wet); we
         ("win ~ {$0: 0.9, $50: 0.1}\nσ(win)", 15),
         ("t[3] ~ choice(H, T)\nP(t = HHT)", F(1, 8)),
         ("x ~ choice(1 to 4)\nP(x is not 2 | x ∉ {1})", F(2, 3)),
-        (DIE + "P(die % 3 == 0) + 7 % 4 + 7%4 + 50 %", F(41, 6)),
+        (DIE + "P(die % 3 == 0) + E(die%2) + 50 %", F(4, 3)),
+        (FACTS + "1. P(A); (2) P(B)", F(2, 5)),
+        (FACTS + "(2) * P(A) + 20% P(B) + (2. + 3) + (50% -3)", F(159, 50)),
+        ("0.2(1) + 0.3(2) + (0.5)(4)", F(14, 5)),
+        ("P(A) = 2 P(B) = 0.4\nP(B)", F(1, 5)),
+        ("LR+ = 5\nLR- = 2\n(LR+) - (LR-) + 1", 4),
+        ("is = 2; to = 3; Let = 4; xor = 5\nis + to * Let - xor", 9),
+        ("x ~ choice(is, to, but, xor)\nP(x = is or x = but)", F(1, 2)),
+        ("no = 4\nx ~ choice(0..no step 2)\nE(x)", 2),
+        ("k = 1\nx ~ if k = 1 then 0.5 else 0.25\nE(x)", F(1, 2)),
+        (DIE + "x ~ given die > 4:\n  true: exp(1)\n  false: exp(-1)\nP(x > 1)", F(1, 3)),
+        (DIE + "E = 2\nE(die + E)", F(11, 2)),
+        ("t[2] ~ choice(H, T)\nP(t = HT)", F(1, 4)),
+        ("b in {O+, O-, A+}\nP(O+) = 0.4; P(A+) = 0.5\nP(O-)", F(1, 10)),
         (DIE + "k = 9\nsum(k * P(die = k) for k in 1..6)", F(7, 2)),
         (DIE + "mean(max(P(die >= j + k) for j in 1..k) for k in 1..2)", F(3, 4)),
         ("½ + 3√4 + 10⁻² + round(2/3, 2) + round(2.5) + e^0", F(1118, 100)),
@@ -86,6 +99,7 @@ def test_meaning(text, expected):
         ("check odds(B) = 2:3", True),
         ("Are A and B independent", False),
         ("A, B independent?", False),
+        ("check P(A or B) = 1.", False),
     ],
 )
 def test_a_claim(claim, holds):
@@ -105,11 +119,75 @@ def test_a_named_answer_is_shown_unless_it_only_serves_a_question(text, asked):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("x ~ normal(100, 15^2)", "variance: 15^2"), (DIE + "P(die + die = 7)", "one draw")],
+    [
+        (DIE + "P(die + die = 7)", "one draw"),
+        ("die ~ choice(6)", "choice(1..6)"),
+        ("x ~ normal(100, 15^2)", "variance"),
+        (DIE + "x ~ given die:\n  1: urn(red: 1, b: 1)\n  else: urn(rde: 1, b: 2)", "line 4"),
+        (DIE + "x ~ if die = 1 then choice(green, b) else Green", '"Green" and "green"'),
+    ],
 )
 def test_a_likely_slip_is_pointed_out(text, words):
     (warning,) = parse_problem(text).warnings
     assert words in warning
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x ~ given die:\n  1: choice(cold, gold)\n  else: cold",
+        "x ~ if die = 1 then choice(male, Jar1, AA) else choice(female, Jar2, Aa)",
+    ],
+)
+def test_what_is_likely_meant_gets_no_warning(text):
+    assert not parse_problem(DIE + text).warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("20 % 3", "20 mod 3"),
+        ("20%80%", "comma or a sign"),
+        ("choice(10 % 20 % 30 %)", "comma or a sign"),
+        (DIE + "E(20 % (die + 1))", "remainder"),
+        (FACTS + "(2)P(A)", "part's number"),
+        (FACTS + "2. (P(A) + P(B)) / 2", "full stop"),
+        (DIE + "2.Var(die)", "full stop"),
+        (FACTS + "(1) P(A) (2) P(B)", "number of a part"),
+        ("P(A) = 0.3 (2)", "an equation"),
+        ("P(A) = 30% P(B) = 20%", "two facts"),
+        ("P(A) = 0.3(3)", "recurring"),
+        ("P(A) = 1e^-3", "1e-3"),
+        ("P(A) = 2.10^-3", "2 * 10"),
+        ("d6 ~ choice(1..6)\nP(2d6 = 7)", "several dice"),
+        ("odds(A) = 1 in 4", "not odds"),
+        ("P(A) = 1 in 2.500", "1 in 2500"),
+        ("1/2 in 4", "set or a range"),
+        ("w ~ choice(€2.500, €500)", "€2500"),
+        ("w ~ choice(-$1,500,$200)", "1500"),
+        ("P(O+) = 38%\nP(O-)", "blood in"),
+        ("non, x ~ bernoulli(1/4)\nE(non-x)", "non - x"),
+        ("allele[2] ~ choice(A, a)\nP(allele = Aa)", "[A, a]"),
+        ("blood[2] ~ choice(A, B)\nP(blood[1] = AB)", 'no blood "AB"'),
+        ("P(A) = 0.3\nP(B) > P(A)?", "check P(B) > P(A)"),
+        ("Find P(B) = 0.5", "check P(B) = 0.5"),
+        (FACTS + "P(neither A and B)", "nor"),
+        (FACTS + "P(A but not B or A)", "two ways"),
+        ("sd = 2\nsd(1 + 0.5)", "sd * (1 + 0.5)"),
+        (FACTS + "A and B are not independent", "never assumed"),
+        ("age ~ {under 40: 45%, old: rest}", '"under 40"'),
+        ("P(TB) = 5 per 1000", "5/1000"),
+        ("X in {1, 2}\nP(X = x) = k x for x in 1..2", "one fact for each value"),
+    ],
+)
+def test_a_liberty_never_makes_a_number_of_a_slip(text, words):
+    with pytest.raises(bw.BayesworkError) as caught:
+        parse_problem(text)
+    assert words in caught.value.message
+
+
+def test_a_closing_full_stop_and_a_signed_word_are_printed_as_meant():
+    assert parse_script("P(T+ | D-) = 3/5.").text == "P(T+ | D-) = 3 / 5\n"
 
 
 def test_a_product_of_fractions_stays_one():

@@ -1,7 +1,7 @@
 """The one grammar of expressions, read by precedence climbing."""
 
 from bayeswork.language import hints
-from bayeswork.language.doubts import refuse_split_numbers, undoubted
+from bayeswork.language.doubts import refuse_doubtful_product, refuse_split_numbers, undoubted
 from bayeswork.language.lexer import document_of, lines_of
 from bayeswork.language.shorthands import written_out
 from bayeswork.language.tokens import BRACKETS, END, opens_bars, outermost
@@ -16,7 +16,7 @@ _JOINING_WORDS = dict.fromkeys(("OR", "Or", "U", "u", "xor", "XOR"), "or") | {"i
 _JOINING_WORDS |= {"to": "range"}
 _JOINING_WORDS |= dict.fromkeys(("AND", "And", "n", "but"), "and")
 # After one of these, a word such as `no` is an ordinary name.
-_FOLLOWING_WORDS = (*_JOINING_WORDS, "nor", "for", "with", "without", "likelihood", "from")
+_FOLLOWING_WORDS = (*_JOINING_WORDS, "nor", "for", "with", "without", "likelihood", "from", "step")
 _REPLACEMENTS = {"with": "with", "without": "without", "no": "without"}
 _PREFIX = {"not": ("not", NOT), "-": ("neg", SIGN)} | dict.fromkeys("¬~!", ("not", SIGN))
 # A level of brackets may hold a sum, a product in it, and a factor of that.
@@ -31,6 +31,8 @@ class Reader:
         self.at = 0
         self.token = tokens[0]
         self.depth = depth
+        # Each `but` that has joined two events, as against being a name.
+        self._buts: set[Node] = set()
 
     def advance(self) -> Node:
         token = self.token
@@ -89,7 +91,7 @@ class Reader:
     def _joined(self, form: str, start: int, left: Node) -> Node:
         first = self.tokens[start]
         if form == "power":
-            return self._raised(first, left)
+            return undoubted(self._raised(first, left))
         if form == "range":
             return self._range(first, left)
         if form == "if":
@@ -115,14 +117,16 @@ class Reader:
         if form == "product" and self.token.form not in _INFIX:
             return self._unwritten_times(parts)
         sign = self.advance()
+        if sign.text == "but":
+            self._buts.add(sign)
         return sign._replace(form="!=" if self.take("not") else "=") if sign.text == "is" else sign
 
     def _either(self, node: Node, start: int, signs: list[Node]) -> Node:
-        """A run of `or`. Beside it, `xor` and a later `but` have no agreed place in the order."""
+        """A run of `or`. Beside it, `xor` and a lone `but` have no agreed place in the order."""
         has_xor = any(sign.is_word("xor", "XOR") for sign in signs)
-        words = (token for _, token in outermost(self.tokens[start : self.at]))
-        but = next((word for word in words if word.is_word("but")), node)
-        if (has_xor and signs[1:]) or but.start > signs[0].start:
+        outer = (token for _, token in outermost(self.tokens[start : self.at]))
+        buts = sum(word in self._buts for word in outer)
+        if (has_xor and signs[1:]) or 0 < buts <= len(signs):
             mend = "put brackets round the two that are joined first; A xor B is one but not both"
             raise node.error("syntax", "these events could be grouped in two ways", mend)
         return written_out(node._replace(form="call", text="xor"), _formula) if has_xor else node
@@ -135,6 +139,7 @@ class Reader:
         elif self.token.form == "√" and parts[-1].form == "power":
             doubt = "a square root, or be a root of another degree"
         else:
+            refuse_doubtful_product(self.tokens, self.at)
             return Node("*")
         mend = "write * for the first, or add brackets"
         raise self.token.error("syntax", f"this could multiply {doubt}", mend)
@@ -210,10 +215,12 @@ class Reader:
         denied = [self.expression(NOT)]
         while first.text == "neither" and self.take_word("nor"):
             denied.append(self.expression(NOT))
+        if first.text == "neither" and not denied[1:]:
+            raise first.error("syntax", 'this "neither" has no "nor"', "write neither A nor B")
         is_denied_too = self.ahead().is_word("no", "Not") or self.ahead().form in _PREFIX
-        if first.text != "Not" and not denied[1:] and self._infix() == "or" and not is_denied_too:
+        if first.text == "no" and self._infix() == "or" and not is_denied_too:
             mend = 'write "neither A nor B", or "(not A) or B"'
-            raise first.error("syntax", f'"{first.text}" could deny one event here, or both', mend)
+            raise first.error("syntax", '"no" could deny one event here, or both', mend)
         each = [self.node("not", first, event) for event in denied]
         return self.node("and", first, *each) if each[1:] else each[0]
 
@@ -253,7 +260,8 @@ class Reader:
         return self.node(form, first, *items)
 
     def _is_one_in_so_many(self) -> bool:
-        return self.ahead(2).form in _ENDINGS and self.take("in")
+        is_part = self.at > 1 and self.tokens[self.at - 2].form in ("/", "^")
+        return not is_part and self.ahead(2).form in _ENDINGS and self.take("in")
 
     def _call(self, name: str, first: Node, arguments: list[Node]) -> Node:
         return written_out(undoubted(self.node("call", first, *arguments, text=name)), _formula)

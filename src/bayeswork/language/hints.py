@@ -64,7 +64,11 @@ _PHRASES = {
     r"\bP\(([^()|]+)\) ?\| ?(?:P\()?(\w+)": r"write P(\1 | \2)",
     r"(\w+) (?:choose|C) (\w+)": r"write C(\1, \2)",
     r"(\d+), ?(?:\d+, ?)*(?:\.{2,}|…),? ?(\d+)": r"write \1..\2 for every whole number between",
-    r"([\d.]+) out of ([\d.]+)": r"write \1/\2",
+    r"\bP\(\w+ ?= ?(\w+)\) ?=.* for \1\b": "state one fact for each value, a line each",
+    r"\bare (?:not in)?dependent": "leave it out, since independence is never assumed",
+    r"(?:^|[{(,]) *([^\W\d]\w* [\w ]*\w|\d+\+) ?:": r'write "\1" in quotes, if it is a label',
+    r"(\d+) ?% ?(\d+)\b(?! ?%)": r"write \1 mod \2 for a remainder, or \1% * \2",
+    r"([\d.]+) (?:out of|per) ([\d.]+)": r"write \1/\2",
     r"([\d.]+) per ?cent": r"write \1%",
     r"= ?([\d.]+) ?: ?([\d.]+)": (
         r"write \1/\2 for odds, \1/(\1 + \2) for their chance, or \1..\2 for a range"

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bayeswork.language import hints
+from bayeswork.language.doubts import undoubted
 from bayeswork.language.tokens import BRACKETS, END, with_signed_words
 from bayeswork.model import limits
 from bayeswork.model.numerals import NUMERAL
@@ -42,17 +43,18 @@ _QUOTED = r"""
     "(?:[^"\n]|"")*+" | `(?:[^`\n]|``)*+` | [“”„"][^“”"\n]*+[“”"]
     | (?<![\w)\]'’′`ᶜ])['‘][^'’\n]++['’]
 """
+_LINE_END = rf"(?:\#[^{_BREAKS}]*)?(?:[{_BREAKS}]|\Z)"
 _TOKEN = re.compile(
     rf"""{_SPACE}*+(?:
       (?P<separator>,|:(?!=))
     | (?P<word>(?:non-)?{WORD}|∞)
-    # With a number as close after it as before it, % is a remainder.
-    | (?P<number>[$£€]?{NUMERAL}(?:%(?![0-9])|{_SPACE}%(?!{_SPACE}[0-9]))?)
+    # A full stop that closes the line is no decimal point.
+    | (?P<number>[$£€]?{NUMERAL}(?!(?<=\.){_SPACE}*+{_LINE_END})(?:{_SPACE}?%)?)
     | (?P<bracket>[][(){{}}])
-    | (?P<newline>(?:\.{_SPACE}*+)?(?:\#[^{_BREAKS}]*)?(?:[{_BREAKS}]|\Z)|;)
+    | (?P<newline>(?:\.{_SPACE}*+)?{_LINE_END}|;)
     | (?P<quoted>{_QUOTED})
     | (?P<several>⁻?[⁰¹²³⁴-⁹]+|[¼-¾⅐-⅞∉])
-    | (?P<mod>(?<=\S)%(?=[\w(])|(?<=\s)%(?={_SPACE}[\w(]))
+    | (?P<mod>%(?={_SPACE}?[0-9]))
     | (?P<at_least>=>(?={_SPACE}*[-−.0-9]))
     | (?P<sign>\.\.+|\*\*|&&|\|\||<>|[=!<>:]=|=[<>]|\\[a-z]+|.)
     )""",
@@ -100,16 +102,17 @@ def lines_of(document: Document) -> Iterator[Line]:
     """Each line that says something, which `;` can end. A run of prose is one `>` token."""
     text, at, indent = document.text, 0, 0
     while at < len(text):
-        if text[at - 1 : at] != ";":
-            if prose := _PROSE.match(text, at):
-                said = "\n".join(re.findall("> ?(.*)", prose[0]))
-                yield Line(0, [Node(">", (), said, document, at, prose.end())])
-                at = prose.end()
-                continue
-            margin = _MARGIN.match(text, at)
-            assert margin is not None
-            indent, at = len(margin["indent"].expandtabs()), margin.end()
-        tokens, at = _tokens(document, at)
+        opens_line = text[at - 1 : at] != ";"
+        if opens_line and (prose := _PROSE.match(text, at)):
+            said = "\n".join(re.findall("> ?(.*)", prose[0]))
+            yield Line(0, [Node(">", (), said, document, at, prose.end())])
+            at = prose.end()
+            continue
+        margin = _MARGIN.match(text, at)
+        assert margin is not None
+        if opens_line:
+            indent = len(margin["indent"].expandtabs())
+        tokens, at = _tokens(document, margin.end())
         if len(tokens) > 1:
             yield Line(indent, tokens)
 
@@ -124,6 +127,8 @@ def _tokens(document: Document, at: int) -> tuple[list[Node], int]:
         form, text = _read(group, found[group])
         token = new_node((form, (), text, document, start, end))
         if group in _PLAIN_GROUPS:
+            if found[group][0] == "€":
+                undoubted(token)
             tokens.append(token)
             continue
         if group == "bracket":

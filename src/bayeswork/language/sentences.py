@@ -16,9 +16,14 @@ def reworded(line: list[Node]) -> tuple[list[Node], list[Node]]:
     typed = _without_opening(_without_query(line))
     tokens = _with_odds(_without_comma(_without_parents(typed)))
     if tokens[-2].is_word(*_LAST_WORDS):
-        is_asked = line[-2].form == "?" or line[0].text.lower() in _ASKING_WORDS
-        tokens = _with_relation(tokens, is_asked)
+        tokens = _with_relation(tokens, is_asked(line))
     return typed, tokens
+
+
+def is_asked(line: list[Node]) -> bool:
+    """Whether the line is worded as a question."""
+    opens = line[0].text.lower() in _ASKING_WORDS and _without_opening(line) is not line
+    return opens or line[-2].form == "?"
 
 
 def _without_query(tokens: list[Node]) -> list[Node]:
@@ -57,13 +62,18 @@ def _without_comma(tokens: list[Node]) -> list[Node]:
 
 def _with_odds(tokens: list[Node]) -> list[Node]:
     """`odds(A) = 1:4` with a slash. Elsewhere the colon could be a range, or 1 part in 5."""
-    is_ratio = [token.form for token in tokens[-5:-1]] == ["=", "number", ":", "number"]
-    if is_ratio and any("odds" in token.text.lower() for token in tokens[:2]):
-        return [*tokens[:-3], tokens[-3]._replace(form="/"), *tokens[-2:]]
+    if any("odds" in token.text.lower() for token in tokens[:2]):
+        match tokens[-5:-1]:
+            case Node("="), Node("number"), Node(":") as colon, Node("number"):
+                return [*tokens[:-3], colon._replace(form="/"), *tokens[-2:]]
+            case Node("="), Node("number") as part, Node("in") as sign, Node("number") as whole:
+                share = f"{part.text} in {whole.text}"
+                mend = f"write P(...) = {share}, or {part.text}:{whole.text} for those odds"
+                raise sign.error("syntax", f"{share} is a probability, and not odds", mend)
     return tokens
 
 
-def _with_relation(tokens: list[Node], is_asked: bool) -> list[Node]:
+def _with_relation(tokens: list[Node], asked: bool) -> list[Node]:
     """`A and B are independent` as `assume independent(A, B)`, or as that question."""
     first, end = tokens[0], tokens[-1]
     start = last = int(first.is_word("assume", "check"))
@@ -73,7 +83,7 @@ def _with_relation(tokens: list[Node], is_asked: bool) -> list[Node]:
     if not said or last == start:
         return tokens
     assume = first._replace(text="assume", end=first.start)
-    command = tokens[:start] if start or is_asked else [assume]
+    command = tokens[:start] if start or asked else [assume]
     names = [t._replace(form=",") if t.form == "and" else t for t in tokens[start : last + 1]]
     call = [first._replace(text=said[1]), first._replace(form="("), *names, end._replace(form=")")]
     return [*command, *call, end]

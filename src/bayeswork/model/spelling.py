@@ -92,9 +92,13 @@ def _written(node: Node, own: int) -> str:
         case "or" | "and" | "in" | "within", parts:
             return f" {node.form} ".join(write(part, own + 1) for part in parts)
         case form, (first, *others) if form in _CHAINS:
-            steps = zip(others[::2], others[1::2], strict=True)
-            rest = "".join(f" {sign.form} {write(part, own + 1)}" for sign, part in steps)
-            return write(first, own + (node.form == "comparison")) + rest
+            text = [write(first, own + (node.form == "comparison"))]
+            for sign, part in zip(others[::2], others[1::2], strict=True):
+                if form == "sum" and text[-1].endswith(("+", "-")):
+                    # Before a sign, that of `T+` would be read as arithmetic.
+                    text[-1] = f"({text[-1]})"
+                text += [sign.form, write(part, own + 1)]
+            return " ".join(text)
         case "not" | "each", (part,):
             return f"{node.form} {write(part, RANGE if node.form == 'not' else IF)}"
         case "neg", (part,):
@@ -114,7 +118,13 @@ def _written(node: Node, own: int) -> str:
 def _leaf(node: Node) -> str:
     if node.form == "label":
         return _quoted(node.text, '"')
-    return spell_name(node.text) if node.form == "name" and not denied(node) else node.text
+    is_signed = node.text.endswith("+") and _is_as_typed(node)
+    is_plain = node.form != "name" or is_signed or denied(node)
+    return node.text if is_plain else spell_name(node.text)
+
+
+def _is_as_typed(node: Node) -> bool:
+    return node.document is not None and node.document.text[node.start : node.end] == node.text
 
 
 def _enclosing(node: Node) -> str:

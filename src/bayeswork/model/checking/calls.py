@@ -1,5 +1,6 @@
 """What can be called, with how many arguments, and what to say of a call that is out of place."""
 
+import re
 from collections.abc import Sequence
 from typing import get_args
 
@@ -63,6 +64,17 @@ def wrong_count(call: Node, shape: str, count: int) -> BayesworkError:
     refuse_comma_number(call)
     had = f"{count} argument{'s' * (count != 1)}" if count else "empty brackets"
     return call.error("syntax", f"{call.text} cannot take {had}", f"write {call.text}({shape})")
+
+
+def refuse_product(scope: Scope, question: Node) -> None:
+    """Refuse `p(1 - p)` or `sd(1 + r)`, where that word is a constant and nothing is random."""
+    if question.document is None or [part.form for part in question.parts] != ["sum"]:
+        return
+    (inner,) = question.parts
+    word = re.split(r"\W", question.document.text[question.start : inner.start])[0]
+    if word in scope.constants and not any(node.text in scope.variables for node in inner.walk()):
+        cause = f"{word}(...) is a question, and not a product with the constant {word}"
+        raise question.error("model", cause, f"write {word} * ({write(inner)})")
 
 
 def misplaced(scope: Scope, call: Node) -> BayesworkError:

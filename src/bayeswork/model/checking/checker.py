@@ -28,6 +28,7 @@ from bayeswork.model.values import Kind
 
 _Arm = TypeVar("_Arm")
 
+_BLOOD_GROUPS = ("O+", "A+", "B+", "AB+")
 _MISPLACED = {
     "range": ("a range", "write x in 1..6, or choice(1..6)"),
     "list": ("a list", "give it a name first, or write choice(a, b) for a random pick"),
@@ -126,6 +127,7 @@ class Checker:
             case "if":
                 return self.value(node, sorts.common_kind(self, sorts.branches(node)))
             case "call" if node.text in calls.MEASURES:
+                calls.refuse_product(self.scope, node)
                 return measures.measure(self, node)
             case "call":
                 return arithmetic.called(self, node)
@@ -157,8 +159,20 @@ class Checker:
         if name in scope.decisions:
             raise scope.unknown(node)
         if not self.is_taken(name) and (other := denied(node)) and other.text in scope.variables:
-            return Apply("not", (self.event(other),), node.place)
+            return self._denial(node, other)
         return scope.labelled_event(node)
+
+    def _denial(self, word: Node, event: Node) -> Expr:
+        """`T-` or `non-smoker`, unless the problem gives such a word another sense."""
+        if word.text.startswith("non-") and self.knows("non"):
+            other, mend = "a difference", f"write non - {event.text}"
+        elif event.text in _BLOOD_GROUPS and ("O+" in self.scope or "AB+" in self.scope):
+            groups = ", ".join(f"{group}, {group[:-1]}-" for group in _BLOOD_GROUPS)
+            other, mend = "a blood group", f'put "blood in {{{groups}}}" above'
+        else:
+            return Apply("not", (self.event(event),), word.place)
+        cause = f"{word.text} could be {other}, or the opposite of {event.text}"
+        raise word.error("name", cause, f"{mend}, or write not {event.text}")
 
     def _connected(self, node: Node) -> Expr:
         events: list[Expr] = []

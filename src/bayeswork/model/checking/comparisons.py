@@ -50,7 +50,7 @@ def compared(checker: "Checker", node: Node) -> Expr:
 def _link(checker: "Checker", node: Node, left: Node, sign: str, right: Node) -> Expr:
     if sign not in ("=", "!="):
         return Apply(sign, (checker.number(left), checker.number(right)), node.place)
-    if (items := listed(checker, right)) is not None and repeats.is_whole(checker, left):
+    if repeats.is_whole(checker, left) and (items := listed(checker, right)) is not None:
         event: Expr = Apply("and", tuple(_in_turn(checker, left, items)), node.place)
         return event if sign == "=" else negation(event)
     if (right.text, left.text) not in checker.scope.labelled:
@@ -109,6 +109,10 @@ def listed(checker: "Checker", node: Node) -> Sequence[Node] | None:
         return node.parts
     is_new = node.form == "name" and not checker.is_taken(node.text)
     if is_new and all(letter in checker.scope.owners for letter in node.text):
+        if len(set(node.text)) == len(node.text) == 2 and set(node.text) != {"H", "T"}:
+            # A genotype such as Aa is both orders.
+            mend = f"write [{', '.join(node.text)}] for that order; for either, count each label"
+            raise node.error("name", f"{node.text} could mean one order, or either", mend)
         return [node._replace(form="label", text=letter) for letter in node.text]
     named = checker.scope.lists.get(node.text) if node.form == "name" else None
     return named.nodes if named and not checker.running else None

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count
 
 from bayeswork.model.checking import laws, repeat_definitions, repeats, sorts, spans
 from bayeswork.model.checking.checker import Checker
 from bayeswork.model.checking.depth import Bulk, bulk_of
+from bayeswork.model.checking.draws import look_over
 from bayeswork.model.checking.measures import option_name
-from bayeswork.model.checking.scope import NamedList, Scope, is_chance
+from bayeswork.model.checking.scope import NamedList, Scope
 from bayeswork.model.expressions import (
     Aggregate,
     Constant,
@@ -25,10 +26,8 @@ from bayeswork.model.expressions import (
 )
 from bayeswork.model.laws import Certain, FromBase
 from bayeswork.model.problem import Decision, Variable
-from bayeswork.model.spelling import write, write_all
+from bayeswork.model.spelling import write
 from bayeswork.model.syntax import Node, Statement
-
-_ENOUGH_OUTCOMES = 10
 
 
 class Definer:
@@ -50,7 +49,7 @@ class Definer:
             for target in targets:
                 self._scope.add(_variable(checker, target, right))
             if statement.keyword == "~":
-                _refuse_no_draw(checker, self._scope.variables[targets[0].text], right)
+                look_over(checker, self._scope.variables[targets[0].text], right)
         elif len(targets) > 1:
             raise targets[1].error("syntax", '"=" defines one name', "give each its own line")
         elif targets[0].form == "index":
@@ -146,22 +145,6 @@ def _outcomes(checker: Checker, law: Node) -> list[Node]:
             spans.refuse_dash(node)
         written.setdefault(id(node) if node.parts else (node.form, node.text), node)
     return list(written.values())
-
-
-def _refuse_no_draw(checker: Checker, variable: Variable, right: Node) -> None:
-    """Refuse what follows `~` and looks like a distribution, but is one value."""
-    name, (first, *others) = variable.name, islice(laws.outcomes(checker, right), _ENOUGH_OUTCOMES)
-    said, value = write(first), variable.law.value if isinstance(variable.law, Certain) else None
-    if all((node.form, node.text) == ("call", "exp") for node in (first, *others)):
-        rate = write_all(first.parts)
-        mend = f"write exponential({rate}) if {rate} is the rate, or {name} = ... for a power of e"
-    elif value and is_chance(value):
-        mend = f"write {name} ~ bernoulli({said}) for an event with that chance, or {name} = {said}"
-    elif isinstance(value, Ref) and first.form == "name":
-        mend = f"write its distribution again for a new draw, or {name} = {said} for the same one"
-    else:
-        return
-    raise first.error("model", f"{said} is one value, and not a distribution", mend)
 
 
 def _add_joint(checker: Checker, targets: Sequence[Node], density: Node) -> None:

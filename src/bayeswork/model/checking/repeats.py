@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 # An item carries its whole list, which for a long one would slow every use of it.
 _LONGEST_CARRIED = 100
-_MOST_QUESTIONS = 1_000
 _OF_EVENTS = ("count", "any", "all")
 _WITHOUT_REPEATS = {
     "mean": "write E(x) for the mean of a variable",
@@ -262,13 +261,14 @@ def _asks_about(body: Node, index: str) -> bool:
 
 def _written_out(checker: "Checker", call: Node, name: AggregateName, turns: int) -> Expr:
     """`sum(P(x = k) for k in 1..3)` term by term, since each is a question of its own."""
-    if turns > _MOST_QUESTIONS:
+    if turns > limits.SUMMED_QUESTIONS:
         mend = "ask about them at once, as in P(x in 1..3) or E(x)"
-        raise call.error("limit", f"this asks more than {_MOST_QUESTIONS:,} questions", mend)
+        cause = f"this asks more than {limits.SUMMED_QUESTIONS:,} questions"
+        raise call.error("limit", cause, mend)
     body, running = call.parts[0].parts
     index, span = named_index(checker, running)
     terms = []
-    for at in spans.steps(checker, span, _MOST_QUESTIONS):
+    for at in spans.steps(checker, span, limits.SUMMED_QUESTIONS):
         inner = checker.letting({index: Literal(at)})
         inner.turns = turns
         terms.append(inner.event(body) if name in _OF_EVENTS else inner.number(body))

@@ -24,6 +24,7 @@ CASE_STEPS = 4
 _USE_FEWER = "use fewer repeats or values, or ask about fewer variables at once"
 # A refusal after so many steps would come late, so the work may then overrun its limit so far.
 _UNDER_WAY, _OVERRUN = 2_200_000, 3
+_LEAST_SHARE = 300_000
 # A trial takes some items, until they have cost enough to tell the price of the rest.
 _FEW_ITEMS, _FEWEST_TRIED, _MOST_TRIED, _TELLING_STEPS = 16, 3, 20_000, 50_000
 _GOLDEN = (5**0.5 - 1) / 2
@@ -144,7 +145,7 @@ def priced(
 
 def as_one_question(query: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
     """A query for each item, none of which may take much more than its share of the steps."""
-    share = max(_OVERRUN * QUESTION_STEPS // max(len(items), 1), _UNDER_WAY)
+    share = max(_OVERRUN * QUESTION_STEPS // max(len(items), 1), _LEAST_SHARE)
 
     def within_share(item: _Item) -> _Result:
         with Budget(QUESTION_STEPS, most=share):

@@ -136,9 +136,9 @@ class Sweep:
         return enter(table, entry.number, inputs, results, kept)
 
     def _contested(self, entry: Entry, side: int, lone: Table, other: Table) -> Table:
+        foresee(least_steps(len(lone), len(other)))
         inputs = (entry.node.term.inputs[1 - side],)
         cases = list(dict.fromkeys(map(other.picker(inputs), other.rows.weights)))
-        foresee(least_steps(len(lone), len(cases)))
         spend(len(other))
         contest = Contest(entry, side, lone.rows, partial(self._worked_out, entry))
         spreads = dict(zip(cases, priced(contest.against, cases), strict=True))

@@ -169,5 +169,5 @@ NETWORKS = {
     "states.uai": (b"BAYES 1 999999999999 1 1 0", "ends too soon"),
     "digits.bif": (ONE_NODE.format("0.3" + "0" * 10**5).encode(), "4,000 digits"),
     "word.bif": (ONE_NODE.format("3" * 10**5 + "x").encode(), "not a number"),
-    "gap.bif": (b"network n { property x" + b"\n" * 10**6 + b"z", "never closed"),
+    "gap.bif": (b"network n { property x" + b"\n" * 10**6 + b"z", "not a block"),
 }

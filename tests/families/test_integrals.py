@@ -28,6 +28,10 @@ def work_of(text):
         ("p ~ beta(2, 3)\nk ~ binomial(4, p)\nP(k = 1)", ["4 × B(3, 6) / B(2, 3)"]),
         ("x ~ lognormal(1, 2)\nP(x > 3)", ["z = (log(3) − 1) / 2"]),
         ("x ~ lognormal(1, 2)\nmode(x)", ["exp(mu − sigma^2) = exp(1 − 2^2)"]),
+        (
+            "ill ~ bernoulli(1/4)\nx ~ uniform(0, if ill then 2 else 4)\nP(ill | x = 1)",
+            ["Bayes table", "(1/8) / (5/16)"],
+        ),
         ("x ~ weibull(2, 3)\nP(x > 1)", ["= exp(-(1/3)^2)"]),
     ],
 )

@@ -97,3 +97,7 @@ def test_a_quantile_beyond_every_play_has_no_bound_on_that_side():
 def test_a_mean_too_large_for_floats_has_an_interval_that_says_so():
     found = estimated("die ~ choice(1..6)\nE(1e18 + die) - 1e18")
     assert found.low <= 3.5 <= found.high
+
+
+def test_a_quantile_is_found_among_plays_of_which_some_are_infinite():
+    assert estimated("x ~ {1: 0.5, 2: 0.45, -inf: 0.05}\nquantile(x, 30%)", plays=200).value == 1

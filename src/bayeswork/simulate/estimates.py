@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bayeswork.model.numbers import is_finite
 from bayeswork.model.operations import as_number
 from bayeswork.model.values import Value
 from bayeswork.simulate.columns import Floats, to_float, unplayable
@@ -95,7 +96,7 @@ def _numbers(tally: Tally) -> _Numbers:
     tally.require_plays()
     exact = [as_number(value) for (value,) in tally.heaps]
     # Subtracted exactly, so that the spread of 1e18 + die is that of the die.
-    origin = 0 if tally.readings else min(exact)
+    origin = 0 if tally.readings else min(filter(is_finite, exact), default=0)
     heaps = zip(exact, tally.heaps.values(), strict=True)
     lumps = [(to_float(value - origin), heap.weight, heap.squares) for value, heap in heaps]
     singles = (np.array([values, weights, weights**2]) for values, weights in tally.readings)

@@ -26,8 +26,9 @@ from bayeswork.explain.densities.posteriors import (
     posterior_work,
     state_laws,
 )
+from bayeswork.explain.densities.tables import by_table
 from bayeswork.explain.notation import Big, Call, Infix, Math, Name, Numeral, Over
-from bayeswork.explain.proofs.rules import Remark
+from bayeswork.explain.proofs.rules import BAYES, Remark
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.spelling import spelt_out
 from bayeswork.explain.steps import Step
@@ -89,6 +90,11 @@ def probability_work(sheet: Sheet, term: Measure) -> None:
     seen = [one.subject for one in evidence.observations if not one.likelihood]
     if seen and len(seen) == len(evidence.observations) and stretch_of(conjunction(event, *seen)):
         _by_definition(sheet, term, seen)
+        return
+    if numbers := by_table(sheet, term):
+        conclude(
+            sheet, BAYES, ("The posterior is its product over the evidence",), term, None, numbers
+        )
         return
     posterior_work(sheet, [event], evidence)
     _area(sheet, term)

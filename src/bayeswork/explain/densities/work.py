@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from bayeswork.answers.density_results import Density, DensityUpdate, DensityUpdates, Region
 from bayeswork.answers.results import (
     Amount,
-    BayesTable,
     Choice,
     Distribution,
     Interval,
@@ -27,10 +26,10 @@ from bayeswork.explain.densities.posteriors import (
     state_laws,
     times,
 )
+from bayeswork.explain.densities.tables import write_table
 from bayeswork.explain.notation import Big, Call, Name, Numeral
 from bayeswork.explain.proofs.rules import BAYES, SUMMARY
 from bayeswork.explain.sheet import Sheet
-from bayeswork.explain.solutions.tables import bayes_grid, filled, folded_rows, values_cell
 from bayeswork.explain.solutions.updates import turns
 from bayeswork.explain.spelling import spelt_out
 from bayeswork.explain.symbols import joined, observations_math
@@ -83,24 +82,12 @@ def _distribution(sheet: Sheet, spread: Distribution, evidence: Evidence) -> Non
         return
     posterior_work(sheet, spread.subjects, evidence)
     table = sheet.solver.bayes_table(spread.subjects, NO_EVIDENCE, evidence.observations)
-    _bayes_table(sheet, table)
+    write_table(sheet, table)
     numbers = over(Literal(table.product[table.hypotheses.index(best)]), Literal(table.evidence))
     title = ("Each posterior is its product over the evidence",)
     if isinstance(table.evidence, Real):
         numbers = numbers if isinstance(chance, Real) else Literal(chance)
     sheet.calculate(BAYES, title, asked(sheet, "P", term.arguments, evidence), None, numbers)
-
-
-def _bayes_table(sheet: Sheet, table: BayesTable) -> None:
-    columns = (table.prior, table.likelihood, table.product, table.posterior)
-    best = max(range(len(table.prior)), key=lambda row: to_decimal(table.posterior[row]))
-    rows = filled(
-        folded_rows(len(table.prior), [best]),
-        lambda row: (values_cell(table.hypotheses[row]), *(column[row] for column in columns)),
-    )
-    subjects = joined(",", list(map(sheet.math, table.subjects)))
-    caption = ("Bayes table, with any other unknowns integrated out of each likelihood",)
-    sheet.add(bayes_grid(caption, (subjects,), rows, table))
 
 
 def _mode(sheet: Sheet, subject: Expr, evidence: Evidence, value: Number) -> None:
@@ -137,7 +124,7 @@ def _updates(
     for at in turns(sheet, [[one] for one in seen], _MOST_UPDATES):
         step, what = steps[at], observations_math([seen[at]], sheet.problem)
         if isinstance(step, Update):
-            _bayes_table(sheet, step.table)
+            write_table(sheet, step.table)
             continue
         likelihood = Call("P" if step.surprise is not None else "f", (given(what, x),))
         total = Big("integral", x, times(Name("prior"), likelihood))

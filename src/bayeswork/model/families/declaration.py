@@ -89,7 +89,7 @@ class Declaration(NamedTuple):
     quantile: str = ""
     # The law of the sum of `count` independent draws, where that is a family too.
     sum: str = ""
-    # Other names for it. Those of one letter are capitals, and the rest may be in any case.
+    # Other names for it. One of a single letter keeps its case, and the rest may be in any.
     also: str = ""
     # Names that mean something else in some books or programs, and so are refused with `reading`.
     ambiguous: str = ""

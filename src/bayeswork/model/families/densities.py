@@ -118,6 +118,7 @@ DENSITIES = (
         variance="scale^2 * df / (df - 2) if df > 2 else None",
         mode="location",
         in_scipy=lambda stats, df, location, scale: stats.t(df, location, scale),
+        also="t",
     ),
     Declaration(
         "cauchy",

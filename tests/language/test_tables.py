@@ -335,3 +335,10 @@ def test_numbers_that_do_not_go_together_are_refused(answer, cells, words):
 
 def test_a_doubtful_column_does_no_harm_until_it_is_used(answer):
     assert answer('x,y,y,z\n"1,250",1,2,3\n7,1,2,5\n', 'cases "t.csv"\nE(z)') == 4
+
+
+def test_an_unknown_name_is_refused_beside_a_cell_of_many_digits(tmp_path):
+    (tmp_path / "t.csv").write_text("dose,arm\n1e-5000,drug\n2,placebo\n")
+    (tmp_path / "t.bayes").write_text('cases "t.csv"\nP(sham)')
+    with pytest.raises(bw.BayesworkError, match='"sham" is not defined'):
+        bw.load(tmp_path / "t.bayes")

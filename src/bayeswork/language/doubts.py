@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from bayeswork.model.checking.facts import is_fact
 from bayeswork.model.precedence import ATOM, FORM_BINDING, SUM
-from bayeswork.model.syntax import Node, refuse_comma_number
+from bayeswork.model.syntax import Node, Statement, refuse_comma_number
 
 
 class _Doubt(NamedTuple):
@@ -20,7 +21,7 @@ class _Doubt(NamedTuple):
 _DOUBTS = {
     "product": (
         _Doubt("·", r"(-?0|-?\d+(?=·\d+%?$))·(\d+%?)", "one decimal", r"\1.\2, or \1 * \2"),
-        _Doubt(".000", r"(\d+ ?/ ?[1-9]\d?\d?)\.000(?![\d%])", "thousands", r"\g<1>000"),
+        _Doubt(".000", r"(\d+ ?[/:] ?[1-9]\d?\d?)\.000(?![\d%])", "thousands", r"\g<1>000"),
         _Doubt("in", r"(\d+ in [1-9]\d?\d?)\.(\d{3})$", "thousands", r"\1\2"),
         _Doubt("%", r"([\d.]+ ?%?) \(([\d.]+ ?%?)\)$", "one amount twice", r"\1, or \1 * \2"),
     ),
@@ -28,9 +29,13 @@ _DOUBTS = {
     "power": (
         _Doubt(".10", r"([2-9])\.10(?=[\^⁻²³⁴-⁹])", "a product", r"\1 * 10 or \1.1 as the base"),
     ),
-    "call": (_Doubt(":", r"choice\((\d+) ?: ?(\d+)\)", "a range", r"choice(\1..\2)"),),
+    "call": (
+        _Doubt(":", r"choice\((\d+) ?: ?(\d+)\)", "a range", r"choice(\1..\2)"),
+        _Doubt(".000", r"((?i:b|bin|binomial)\([1-9]\d?\d?)\.000\b", "thousands", r"\g<1>000"),
+    ),
     "sum": (_Doubt("–", r"(\d+)–(\d+%)$", "a range", r"\1%..\2, or \1 - \2"),),
     "comparison": (
+        _Doubt("n(", r"(n\([^()]*\) ?= ?[1-9]\d?\d?)\.(\d{3})$", "thousands", r"\1\2"),
         _Doubt("!=", r"(\d+)!= ?(\d+)$", "a factorial", r"\1! = \2, or \1 != \2"),
         _Doubt("! =", r"(\w+) ! = ?(\w+)", '"is not"', r"\1 != \2, or \1! = \2"),
         _Doubt("+", r"((\w+) ?= ?\w+) ?\+ ?(\2 ?= ?\w+)", "two events", r"\1 or \3"),
@@ -45,6 +50,7 @@ _NO_PRODUCTS = (
     (r"^[^+]*\.\d+$", r"\(\d+\)[^+]*$", "a recurring decimal", "write a fraction"),
     (r"% *$", r"(?!Pr?\()", "a remainder", "write mod"),
     (r"\d$", r"d(?:[468]|1[02]|20|100)\b", "several dice", "define repeats, and take their sum"),
+    (r"[$£€][\d.]+$", r"[kKmM]\b", "thousands or millions", "write all of the digits"),
     (r"(?<![\d.])1$", r"e[\^⁻]", "a power of ten", "write it like 1e-3"),
     (r"= ?(?:[01]|0?\.\d+|[\d.]+ ?%) +$", r"Pr?\([^()]*\) ?=", "two facts", "start a new line"),
 )
@@ -92,6 +98,16 @@ def refuse_split_numbers(items: list[Node]) -> None:
         money = text[left.start : comma].rstrip("0123456789").endswith(("$", "£", "€"))
         if padded or loose or money or (lone and right.form != "pair"):
             refuse_comma_number(left._replace(start=comma - 1, end=comma + 2))
+
+
+def refuse_asked_fact(statement: Statement, whole: Node) -> None:
+    """Refuse a line that is worded as a question, but would be taken as known."""
+    if not is_fact(statement):
+        return
+    if all(part.form == "call" for part in statement.parts[0].parts):
+        raise whole.error("syntax", "these are several questions", "give each a line of its own")
+    mend = f'write "check {statement.text}" to test it; a fact is not worded as a question'
+    raise whole.error("syntax", "this could state a fact, or ask whether it holds", mend)
 
 
 def refuse_leading_sign(first: Node, second: Node) -> None:

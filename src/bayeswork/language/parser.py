@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from bayeswork.language.doubts import refuse_leading_sign
+from bayeswork.language.doubts import refuse_asked_fact, refuse_leading_sign
 from bayeswork.language.expressions import Reader
 from bayeswork.language.lexer import Line, document_of, lines_of
 from bayeswork.language.sentences import is_asked, reworded
 from bayeswork.language.tokens import END, outermost
 from bayeswork.model import limits
-from bayeswork.model.checking.facts import is_fact
 from bayeswork.model.precedence import OR, RANGE
 from bayeswork.model.syntax import (
     COMMANDS,
@@ -69,9 +68,8 @@ class _Parser:
         reader.expect(END, parts[-1])
         whole = typed[0]._replace(end=typed[-1].end)
         statement = Statement(keyword, tuple(parts), _wording(typed), whole.place)
-        if is_asked(line.tokens) and is_fact(statement):
-            mend = f'write "check {statement.text}" to test it; a fact is not worded as a question'
-            raise whole.error("syntax", "this could state a fact, or ask whether it holds", mend)
+        if is_asked(line.tokens):
+            refuse_asked_fact(statement, whole)
         return statement
 
     def _definition(self, reader: Reader, indent: int) -> _Parsed:

@@ -169,6 +169,8 @@ class Checker:
         elif event.text in _BLOOD_GROUPS and ("O+" in self.scope or "AB+" in self.scope):
             groups = ", ".join(f"{group}, {group[:-1]}-" for group in _BLOOD_GROUPS)
             other, mend = "a blood group", f'put "blood in {{{groups}}}" above'
+        elif word.text.endswith("-") and (stem := word.text[:-1]) in self.scope.variables:
+            other, mend = f"about {stem}", f"use only {stem} and not {stem}"
         else:
             return Apply("not", (self.event(event),), word.place)
         cause = f"{word.text} could be {other}, or the opposite of {event.text}"

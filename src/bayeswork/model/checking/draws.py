@@ -63,7 +63,7 @@ def _cases(law: Node) -> Iterator[Node]:
 
 
 def _is_lone_choice(law: Node) -> bool:
-    return law.text == "choice" and [part.form for part in law.parts] == ["number"]
+    return law.text == "choice" and [part.form for part in law.parts] in (["number"], ["sum"])
 
 
 def _warn_of_twins(checker: Checker, labels: Sequence[str], law: Node) -> None:

@@ -122,8 +122,8 @@ class Scope:
     def labelled_event(self, node: Node) -> Expr:
         """The event that a bare label stands for."""
         if self.columns and node.text not in self.owners and node.text not in self.places:
-            cells = {str(value) for name in self.columns for value in self.variables[name].values}
-            node = node._replace(text=label_for(node.text, cells & self.owners.keys()) or node.text)
+            cells = {label for owner, label in self.labelled if owner in self.columns}
+            node = node._replace(text=label_for(node.text, cells) or node.text)
         owners = [self.variables[name] for name in self.owners.get(node.text, ())]
         if not owners or _numbered_word(node):
             raise self.unknown(node)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bayeswork.model import limits
 from bayeswork.model.expressions import Expr, is_constant, number
 from bayeswork.model.numbers import Number, is_finite, ratio, simplest
-from bayeswork.model.numerals import numeral_value
+from bayeswork.model.numerals import numeral_value, stated_value
 from bayeswork.model.operations import whole
 from bayeswork.model.spelling import value_node, write, write_all
 from bayeswork.model.syntax import Node, refuse_comma_number
@@ -32,10 +32,7 @@ def refuse_dash(value: Node) -> None:
     """Refuse `1-6` as a value, where it is likelier a range than a way to write -5."""
     match value:
         case Node("sum", (Node("number") as low, Node("-"), Node("number") as high)):
-            is_rising = (low.text + high.text).isdecimal() and numeral_value(
-                low.text
-            ) < numeral_value(high.text)
-            if is_rising and low.end + 1 == high.start:
+            if low.end + 1 == high.start and stated_value(low.text) < stated_value(high.text):
                 said, meant = f"{low.text}-{high.text}", f"{low.text}..{high.text}"
                 mend = f'write {meant}, or "{said}" for a label, or {write(value)} to subtract'
                 raise value.error("syntax", f"{said} could mean a range", mend)
@@ -115,6 +112,7 @@ def members(checker: "Checker", node: Node) -> list[Node]:
         raise node.error(
             "syntax", '"in" needs a set or a range', f"1 in {node.text} is 1/{node.text}"
         )
+    refuse_dash(node)
     items = node.parts if node.form in ("list", "and") else (node,)
     mend = f"write {{{write_all(items)}}} for those values"
     if len(items) == 2:

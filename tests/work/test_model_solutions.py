@@ -264,3 +264,18 @@ def test_a_label_that_two_variables_share_keeps_its_variable():
 def test_draws_with_a_common_cause_are_added_path_by_path():
     *_, last = lines(JARS + "P(gummy[1] = red)\nP(gummy[1] = red and gummy[2] = red)")
     assert last[0] == "total probability"
+
+
+@pytest.mark.parametrize("question", ["P(n | k = 1)", "observe k = 1\nupdates(n)"])
+@pytest.mark.parametrize("prior", ["poisson(3.2)", "geometric(1/2)"])
+def test_a_row_past_the_cut_is_not_given_a_likelihood_of_0(prior, question):
+    steps = work_for(f"n ~ {prior}\nk ~ binomial(n, 1/4)\n{question}")
+    (table,) = (step for step in steps if isinstance(step, Grid))
+    ruled_out = [name.value for (name,), _, likelihood, *_ in table.rows if likelihood == 0]
+    assert ruled_out == ([0] if prior.startswith("poisson") else [])
+
+
+def test_a_named_answer_shows_what_it_stands_for():
+    answer = answers_to(SCREENING + "gap = P(positive | ill) - P(ill)\n1 / gap")[-1]
+    mark(answer)
+    assert "P(positive | ill)" in answer["steps"][-1]["symbols"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from bayeswork.answers.results import BayesTable
 from bayeswork.explain.notation import Big, Infix, Math, Name, Over
@@ -42,6 +43,7 @@ from bayeswork.model.expressions import (
     Observation,
     kind_of,
 )
+from bayeswork.model.laws import is_endless
 from bayeswork.model.numbers import Number, to_decimal
 
 # With more hypotheses than this, only a few likelihoods are worked, as examples.
@@ -125,9 +127,11 @@ class WorkedUpdate:
         if sheet.depth == "full" and not table.observations[0].likelihood:
             posterior = chance_under([self._hypothesis(best)], self._after)
             sheet.derive_bayes_rule(posterior, {"the evidence": self._seen()})
-        priors, likelihoods = self._priors(best), self._likelihoods(best)
+        shown = self._shown(best)
+        near = self._near(shown, best)
+        priors, likelihoods = self._priors(near), self._likelihoods(near)
         products = {row: times(priors[row], likelihoods[row]) for row in likelihoods}
-        sheet.add(self._grid(priors, likelihoods, best))
+        sheet.add(self._grid(priors, likelihoods, shown))
         evidence = self._evidence(products)
         posteriors = {
             row: over(spelt_like(table.product[row], numbers), evidence)
@@ -146,25 +150,35 @@ class WorkedUpdate:
         possible = [row for row in self._rows if self.table.posterior[row]]
         return next(rows for rows in (self._rows, possible, [best]) if len(rows) <= MOST_TERMS)
 
-    def _near(self, best: int) -> list[int]:
+    def _shown(self, best: int) -> list[int | None]:
+        """The rows to print, with None for each stretch left out."""
+        rows = folded_rows(len(self._rows), self._citable(best))
+        sound = (None if row is None or self._is_past_the_cut(row) else row for row in rows)
+        return [row for row, _ in groupby(sound)]
+
+    def _is_past_the_cut(self, row: int) -> bool:
+        """Whether a row has 0 only because an endless posterior was not listed that far."""
+        sheet, table = self.sheet, self.table
+        if table.likelihood[row] != 0 or table.observations[0].likelihood:
+            return False
+        has_tail = any(is_endless(variable.law) for variable in sheet.problem.variables.values())
+        return has_tail and bool(sheet.solver.number(self._seen(self._hypothesis(row))))
+
+    def _near(self, shown: Sequence[int | None], best: int) -> list[int]:
         """The rows on show that the prior allows, the likeliest first if there are many."""
-        rows = [row for row in folded_rows(len(self._rows), self._citable(best)) if row is not None]
-        rows = [row for row in rows if self.table.prior[row]]
+        rows = [row for row in shown if row is not None and self.table.prior[row]]
         if len(rows) > _ALL_WORKED:
             rows.sort(key=lambda row: (not self.table.posterior[row], abs(row - best)))
         return rows
 
-    def _priors(self, best: int) -> dict[int, Expr]:
-        terms = {
-            row: chance_under([self._hypothesis(row)], self.before) for row in self._near(best)
-        }
+    def _priors(self, rows: Sequence[int]) -> dict[int, Expr]:
+        terms = {row: chance_under([self._hypothesis(row)], self.before) for row in rows}
         if self.has_known_prior:
             return {row: Literal(self.table.prior[row]) for row in terms}
         return self._column(terms, self.table.prior, "prior")
 
-    def _likelihoods(self, best: int) -> dict[int, Expr]:
-        rows, report = self._near(best), self.table.observations[0]
-        if report.likelihood is None:
+    def _likelihoods(self, rows: Sequence[int]) -> dict[int, Expr]:
+        if self.table.observations[0].likelihood is None:
             terms = {row: self._seen(self._hypothesis(row)) for row in rows}
             return self._column(terms, self.table.likelihood, "likelihood")
         self.sheet.say(
@@ -214,7 +228,9 @@ class WorkedUpdate:
         title = (f"The likelihoods ({'; '.join(origins)})",)
         sheet.add(Step("likelihood", title, joined(",", lines, _ALL_WORKED), remark=remark))
 
-    def _grid(self, priors: dict[int, Expr], likelihoods: dict[int, Expr], best: int) -> Grid:
+    def _grid(
+        self, priors: dict[int, Expr], likelihoods: dict[int, Expr], shown: Sequence[int | None]
+    ) -> Grid:
         sheet, table = self.sheet, self.table
 
         def cell(column: dict[int, Expr], row: int) -> Cell:
@@ -234,7 +250,6 @@ class WorkedUpdate:
             prior = cell(priors, row) if row in priors else 0
             return name, prior, cell(likelihoods, row), table.product[row], table.posterior[row]
 
-        shown = folded_rows(len(self._rows), self._citable(best))
         subjects = joined(",", [sheet.math(subject) for subject in table.subjects])
         count = sum(row is not None for row in shown)
         folding = f" ({count} of its {len(self._rows)} rows; the totals are of all)"

@@ -22,12 +22,14 @@ from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     DECISION_MEASURES,
+    Constant,
     Expr,
     Literal,
     Measure,
     Ref,
     evaluate,
     measures_in,
+    walk,
 )
 from bayeswork.model.numbers import Number
 
@@ -52,7 +54,9 @@ def expression_work(sheet: Sheet, expr: Expr, style: Style) -> None:
     else:
         values = {term: term_work(sheet, term, style, alone=False) for term in measures_in(whole)}
         numbers = spelt_out(with_terms(whole, values.__getitem__))
-        sheet.calculate("arithmetic", ("Put the numbers in",), sheet.math(expr), None, numbers)
+        is_named = any(isinstance(part, Constant) and measures_in(part) for part in walk(expr))
+        formula = sheet.math(whole) if is_named else None
+        sheet.calculate("arithmetic", ("Put the numbers in",), sheet.math(expr), formula, numbers)
 
 
 def styled_work(sheet: Sheet, term: Measure, style: Style) -> Expr | None:

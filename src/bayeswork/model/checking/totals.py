@@ -18,6 +18,8 @@ TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum):?")
 SUMMARY = re.compile(r"(?i)\s*((.* )?(sub-?)?totals?|(sub-?)?total .*|sum|mean|average):?\s*")
 # A spreadsheet adds in floats.
 _ROUNDING = 1e-12
+# So many rows are enough to judge by, which saves reading a long table twice.
+_MOST_SUSPECTS = 200
 
 
 def refuse_totals(file: Node, table: Table, rows: Sequence[Row]) -> None:
@@ -27,6 +29,8 @@ def refuse_totals(file: Node, table: Table, rows: Sequence[Row]) -> None:
     suspects = [at for at, cells in enumerate(grid) if not labels.isdisjoint(cells)]
     if not 0 < len(suspects) < len(grid):
         return
+    if len(suspects) > _MOST_SUSPECTS:
+        grid, suspects = grid[: suspects[_MOST_SUSPECTS]], suspects[:_MOST_SUSPECTS]
     totals: set[int] = set()
     for name, cells in zip(table.columns, zip(*grid, strict=True), strict=True):
         if name:

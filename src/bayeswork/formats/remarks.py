@@ -96,8 +96,5 @@ def _closing_remark(row: Row, sample: Sequence[Row], is_last: bool) -> str | Non
     longest = max((len(cells[0].split()) for cells in others), default=0)
     is_sentence = len(lead.split()) >= max(_WORDS_IN_A_SENTENCE, 2 * longest)
     is_alone = not rest and row[1][0].strip()
-    return (
-        "seems to be a note"
-        if is_last and (_NOTE.match(lead) or (is_sentence and is_alone))
-        else None
-    )
+    is_note = _NOTE.match(lead) or (is_sentence and is_alone)
+    return "seems to be a note" if is_last and is_note else None

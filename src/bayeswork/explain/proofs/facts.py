@@ -8,7 +8,7 @@ from itertools import permutations, product
 from operator import and_, or_
 
 from bayeswork.answers.solver import Solver
-from bayeswork.explain.proofs.world import Events, OutOfReach, World, linked
+from bayeswork.explain.proofs.world import Events, OutOfReach, World, grouped, linked
 from bayeswork.explain.terms import (
     MOST_TERMS,
     about,
@@ -37,6 +37,7 @@ from bayeswork.model.laws import FromBase
 from bayeswork.model.values import Value
 
 _MOST_PERMUTED = 3
+_MOST_TABULATED = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +100,9 @@ class FactSheet(World):
 
     def _tabulated(self, event: Expr) -> int:
         names, mask = names_in(event), 0
-        if math.prod(len(self.values[name]) for name in names) > 500 or measures_in(event):
+        if math.prod(len(self.values[name]) for name in names) > _MOST_TABULATED or measures_in(
+            event
+        ):
             raise OutOfReach
         for values in product(*(self.values[name] for name in names)):
             at = dict(zip(names, values, strict=True))
@@ -236,13 +239,11 @@ class FactSheet(World):
             setting = set(names_in(*assumed.given, *assumed.each))
             case = tuple(e for e in given if setting and setting.issuperset(names_in(e)))
             others = (*events, *(event for event in given if event not in case))
-            touched = [self._subjects_of(event, assumed.subjects) for event in others]
-            if all(touched) and self._is_case_of(assumed, case):
-                group_of = linked(touched)
-                groups: dict[int, list[Expr]] = {}
-                for event, subjects in zip(others, touched, strict=True):
-                    groups.setdefault(group_of[next(iter(subjects))], []).append(event)
-                yield case, [tuple(group) for group in groups.values()]
+            touched = {event: self._subjects_of(event, assumed.subjects) for event in others}
+            if all(touched.values()) and self._is_case_of(assumed, case):
+                group_of = linked(touched.values())
+                group = {e: group_of[next(iter(subjects))] for e, subjects in touched.items()}
+                yield case, grouped(others, group.__getitem__)
 
     def _is_case_of(self, assumed: Independence, case: Events) -> bool:
         options = [

@@ -55,27 +55,22 @@ def each_probability(sheet: Sheet, terms: dict[Measure, Number]) -> None:
         proof = sheet.proof_of(term, value, model) if done < most else None
         if proof is None:
             _list(sheet, read_off)
-            if done == most:
-                sheet.say(
-                    SUMMARY, f"Summary: the other {len(terms) - done} are found in the same way."
-                )
-            elif sheet.solver.is_on_facts(term):
-                sheet.say(
-                    SUMMARY, "Summary: the facts, solved together as equations, fix each of these."
-                )
-            else:
-                scope = " of the rest" if done else ""
-                how = how_it_was_summed(sheet, term.arguments, term.evidence)
-                sheet.say(
-                    SUMMARY,
-                    f"Summary{scope}, in place of a derivation by hand. {how}",
-                )
+            like_these = f"Summary: the other {len(terms) - done} are found in the same way."
+            sheet.say(SUMMARY, like_these if done == most else _unproved(sheet, term, done))
             return
         if (source := proof.read_off) and sheet.depth != "full":
             read_off[term] = source
         else:
             sheet.write(term, proof)
     _list(sheet, read_off)
+
+
+def _unproved(sheet: Sheet, term: Measure, done: int) -> str:
+    """What is said of a term that has no proof, and of those after it."""
+    if sheet.solver.is_on_facts(term):
+        return "Summary: the facts, solved together as equations, fix each of these."
+    how = how_it_was_summed(sheet, term.arguments, term.evidence)
+    return f"Summary{' of the rest' if done else ''}, in place of a derivation by hand. {how}"
 
 
 def _list(sheet: Sheet, proofs: dict[Measure, Proof]) -> None:

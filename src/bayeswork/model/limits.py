@@ -45,6 +45,9 @@ NETWORK_COMBINATIONS = 100_000
 NESTED_UNKNOWNS = 3
 CONTINUOUS_REPEATS = 5_000
 VALUES_BESIDE_DENSITIES = 2_000
+# The terms of a compared sum that has no closed form, and the steps of a `floor` in a density.
+SUMMED_UNKNOWNS = 24
+STAIRS = 100
 
 # Past these, an answer is rounded and says that it is inexact.
 EXACT_DIGITS = 20_000
@@ -61,6 +64,7 @@ WORK_ROWS = 200_000
 WHY_FINDINGS = 200
 SENSITIVE_NUMBERS = 500
 STRATEGY_SITUATIONS = 200_000
+SWITCHES = 200
 PLAYS = 100_000_000
 PLAYED_DRAWS = 10_000_000_000
 VARIANTS = 1_000

@@ -125,9 +125,13 @@ def own_law(solver: "Solver", subject: Expr, evidence: Evidence) -> Law | None:
     uncut = variable.law.law if isinstance(variable.law, Within) else variable.law
     if not isinstance(uncut, Family) or uncut.declared.is_discrete:
         return None
-    is_fixed = all(map(is_constant, expressions_in(variable.law)))
-    is_seen = any(each is variable for each in reached(solver.problem, *evidence.weights))
-    return variable.law if is_fixed and not is_seen else None
+    if not all(map(is_constant, expressions_in(variable.law))):
+        return None
+    # Of thousands of observations, the last is usually enough to tell.
+    for seen in (evidence.observations[-1:], evidence.observations):
+        if any(each is variable for each in reached(solver.problem, *(o.weight for o in seen))):
+            return None
+    return variable.law
 
 
 def measured(solver: "Solver", measure: Measure) -> Number | None:

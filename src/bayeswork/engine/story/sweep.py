@@ -26,6 +26,8 @@ _DOUBT = -2
 _FEW_PAIRS = 400
 # A number that is not whole is slow to look up, which is done several times for each case.
 _HASH_STEPS = 4
+# A draw's spreads are all held at once, so each value of a wide one also pays for its room.
+_WIDE, _HELD_STEPS = 100, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +125,9 @@ class Sweep:
 
         def drawn_in_its_rows(case: Row) -> Spread:
             spread: Spread = self._worked_out(entry, case)
-            spend(len(spread.weights) * len(table) // len(cases))
+            width = len(spread.weights)
+            held = _HELD_STEPS if width > _WIDE and len(cases) > 1 else 0
+            spend(width * len(table) // len(cases) + width * held)
             return spread
 
         work = drawn_in_its_rows if role == "draw" else partial(self._worked_out, entry)

@@ -82,7 +82,7 @@ class Figure:
 
 
 def figure_of(solver: Solver, show: Show, ax: "Axes | None" = None, blank: bool = False) -> Figure:
-    from bayeswork.explain.diagrams.choosing import diagram_of
+    from bayeswork.explain.diagrams.catalogue import diagram_of
     from bayeswork.explain.diagrams.reader import Reader
 
     figure = Figure(diagram_of(Reader(solver, blank), show))

@@ -11,7 +11,8 @@ from bayeswork.api.figures import Figure
 from bayeswork.api.loading import Script
 from bayeswork.api.solving import warning_blocks, with_observations_together, worked_out
 from bayeswork.api.writing import format_of, write_together
-from bayeswork.explain.diagrams.choosing import diagram_of, fitting_diagram
+from bayeswork.explain.diagrams.catalogue import diagram_of
+from bayeswork.explain.diagrams.choosing import fitting_diagram
 from bayeswork.explain.diagrams.data import Diagram
 from bayeswork.explain.diagrams.reader import Reader
 from bayeswork.explain.manner import Depth, Style

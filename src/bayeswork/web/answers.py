@@ -9,7 +9,8 @@ from typing import Literal, TypeAlias
 from bayeswork.api.figures import Figure
 from bayeswork.api.reports import report_text, title_of
 from bayeswork.api.solving import warning_blocks, with_observations_together, worked_out
-from bayeswork.explain.diagrams.choosing import diagram_of, fitting_diagram
+from bayeswork.explain.diagrams.catalogue import diagram_of
+from bayeswork.explain.diagrams.choosing import fitting_diagram
 from bayeswork.explain.diagrams.reader import Reader
 from bayeswork.explain.manner import Depth, Style
 from bayeswork.model.errors import BayesworkError

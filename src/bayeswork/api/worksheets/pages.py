@@ -10,7 +10,8 @@ from bayeswork.api.solving import worked_out
 from bayeswork.api.worksheets.outline import Given, Item, Task
 from bayeswork.api.worksheets.variants import Variant
 from bayeswork.explain.diagrams.blanks import emptied
-from bayeswork.explain.diagrams.choosing import diagram_of, fitting_diagram
+from bayeswork.explain.diagrams.catalogue import diagram_of
+from bayeswork.explain.diagrams.choosing import fitting_diagram
 from bayeswork.explain.diagrams.data import Diagram, Icons, Sankey
 from bayeswork.explain.diagrams.reader import Reader
 from bayeswork.explain.manner import Depth, Style

@@ -11,7 +11,7 @@ import bayeswork as bw
 from bayeswork.answers.solver import Solver
 from bayeswork.api.loading import parse_problem
 from bayeswork.engine.continuous import special
-from bayeswork.explain.diagrams.choosing import diagram_of
+from bayeswork.explain.diagrams.catalogue import diagram_of
 from bayeswork.explain.diagrams.reader import Reader
 from bayeswork.figures.layout import lay_out
 

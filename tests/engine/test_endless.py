@@ -7,6 +7,7 @@ import pytest
 
 from bayeswork.answers.solver import Solver
 from bayeswork.api.loading import parse_problem
+from tests.known_answers import solved
 
 STORY = """
 g ~ geometric(3/5)
@@ -76,3 +77,9 @@ def test_moments_and_chances_agree_with_a_long_sum(seed):
     solver = Solver(problem)
     found = {q.text: float(solver.solve(q).result.value) for q in problem.questions}
     assert found == pytest.approx(wanted, rel=1e-9, abs=1e-9)
+
+
+def test_a_value_past_the_cut_of_a_posterior_is_not_ruled_out():
+    text = "n ~ poisson(3)\nk ~ binomial(n, 1/2)\nobserve k = 1\nupdates(n)"
+    (update,) = solved("-", text=text)["answers"][0]["updates"]
+    assert [row["value"] for row in update["posterior"] if row["exact"] == "0"] == ["0"]

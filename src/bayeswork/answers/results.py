@@ -83,7 +83,10 @@ class Truth:
 
 @dataclass(frozen=True, slots=True)
 class BayesTable:
-    """One update: a row a hypothesis. The likelihood is None where the prior rules a row out."""
+    """One update: a row a hypothesis.
+
+    The likelihood is None where the prior rules a row out, or the row is too far out to tell.
+    """
 
     subjects: tuple[Expr, ...]
     observations: tuple[Observation, ...]

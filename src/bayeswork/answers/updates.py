@@ -1,7 +1,8 @@
 """Bayes tables: prior times likelihood, divided by the evidence."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from decimal import Decimal
+from itertools import pairwise, takewhile
 
 from bayeswork.answers.distributions import fewest_values
 from bayeswork.answers.measures import possible_split
@@ -13,7 +14,7 @@ from bayeswork.engine.story.engine import StoryEngine
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Evidence, Expr, Observation
-from bayeswork.model.numbers import Number, Real, ratio, simplest
+from bayeswork.model.numbers import Number, Real, inexact, ratio, simplest
 from bayeswork.model.operations import log
 from bayeswork.model.problem import Problem
 from bayeswork.model.questions import AskUpdates
@@ -93,19 +94,25 @@ def _table(
         cause = "the evidence points to values too far out in the prior's endless tail to list"
         raise BayesworkError("limit", cause, mend='cut the variable to a range with "within"')
     hypotheses = tuple(priors)
-    posteriors = tuple(posterior.get(values, 0) for values in hypotheses)
-    products = tuple(simplest(chance * evidence) if chance else 0 for chance in posteriors)
-    likelihoods = tuple(
+    posteriors: list[Number] = [posterior.get(values, 0) for values in hypotheses]
+    products: list[Number] = [simplest(chance * evidence) if chance else 0 for chance in posteriors]
+    likelihoods = [
         (ratio(product, chance) if product else 0) if chance else None
         for product, chance in zip(products, priors.values(), strict=True)
-    )
+    ]
+    if after.tail or isinstance(after.tail, Real):
+        # The posterior was cut sooner than the prior: the rows past its cut are small, not 0.
+        tail = inexact(ratio(after.tail, after.total))
+        unlisted = Real(Decimal(0), tail.value + tail.error)
+        for row in takewhile(lambda row: not posteriors[row], reversed(range(len(hypotheses)))):
+            posteriors[row], products[row], likelihoods[row] = unlisted, unlisted * evidence, None
     return BayesTable(
         prior.subjects,
         new,
         hypotheses,
         tuple(priors.values()),
-        likelihoods,
-        products,
-        posteriors,
+        tuple(likelihoods),
+        tuple(products),
+        tuple(posteriors),
         evidence,
     )

@@ -22,7 +22,9 @@ VALUES = 1_000_000
 CHAIN_REPEATS = 100_000
 QUERY_NODES = 500_000
 TABLE_ROWS = 1_000_000
-QUERY_ROWS = 10_000_000
+QUERY_STEPS = 30_000_000
+# All the queries of a question that makes one a row or one a finding.
+QUESTION_STEPS = 100_000_000
 
 # The cases of the events that facts tie together, and the entries changed in one search of them.
 FACT_ATOMS = 8_192

@@ -9,14 +9,12 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NoReturn, Self, TypeVar
 
+from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Real
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-
-# For one query, and for all those of a question that makes one a row or one a finding.
-QUERY_STEPS, QUESTION_STEPS = 30_000_000, 100_000_000
 
 # To work out a formula on short whole numbers, in one case of its inputs.
 CASE_STEPS = 4
@@ -48,11 +46,11 @@ class Budget:
 
     @classmethod
     def of_query(cls) -> Self:
-        return cls(QUERY_STEPS, most=_OVERRUN * QUERY_STEPS)
+        return cls(limits.QUERY_STEPS, most=_OVERRUN * limits.QUERY_STEPS)
 
     @classmethod
     def of_question(cls) -> Self:
-        return cls(QUESTION_STEPS, most=_OVERRUN * QUESTION_STEPS)
+        return cls(limits.QUESTION_STEPS, most=_OVERRUN * limits.QUESTION_STEPS)
 
     @property
     def left(self) -> int:
@@ -145,10 +143,10 @@ def priced(
 
 def as_one_question(query: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
     """A query for each item, none of which may take much more than its share of the steps."""
-    share = max(_OVERRUN * QUESTION_STEPS // max(len(items), 1), _LEAST_SHARE)
+    share = max(_OVERRUN * limits.QUESTION_STEPS // max(len(items), 1), _LEAST_SHARE)
 
     def within_share(item: _Item) -> _Result:
-        with Budget(QUESTION_STEPS, most=share):
+        with Budget(limits.QUESTION_STEPS, most=share):
             return query(item)
 
     with Budget.of_question():

@@ -5,7 +5,7 @@ from contextlib import suppress
 from decimal import localcontext
 
 from bayeswork.engine.calls import Source, Split
-from bayeswork.engine.story.budget import QUERY_STEPS, Budget, price_of, priced, spend
+from bayeswork.engine.story.budget import Budget, price_of, priced, spend
 from bayeswork.engine.story.cuts import Cut
 from bayeswork.engine.story.findings import Findings, findings_in
 from bayeswork.engine.story.lowering import Reused
@@ -25,6 +25,7 @@ from bayeswork.engine.story.shapes import summands
 from bayeswork.engine.story.tables import Row
 from bayeswork.engine.story.validation import validate
 from bayeswork.engine.story.weights import State, summed
+from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Apply, Evidence, Expr, Literal, kind_of
 from bayeswork.model.numbers import PRECISE, Number, Real, ratio
@@ -207,7 +208,7 @@ class StoryEngine:
 
 def _last_affordable(cut: int, farthest: int, cost: float, growth: float) -> int:
     """The last cut that a query's budget covers, if each costs so many times the one before."""
-    while cut < farthest and cost * growth <= QUERY_STEPS:
+    while cut < farthest and cost * growth <= limits.QUERY_STEPS:
         cut, cost = 2 * cut, cost * growth
     return cut
 

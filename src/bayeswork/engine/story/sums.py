@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 
-from bayeswork.engine.story.budget import QUERY_STEPS, spend
+from bayeswork.engine.story.budget import spend
 from bayeswork.engine.story.tables import Row
 from bayeswork.engine.story.weights import TABLE_BITS
+from bayeswork.model import limits
 from bayeswork.model.numbers import simplest
 
 
@@ -28,7 +29,7 @@ def sums_of_draws(kinds: Mapping[Row, int], draws: int) -> dict[Row, int] | None
     size = math.prod(bases)
     too_sparse = size > len(kinds) * math.comb(draws + len(kinds) - 1, draws)
     bits = size * draws * sum(kinds.values()).bit_length()
-    if too_sparse or size * len(kinds) > QUERY_STEPS or bits > 2 * TABLE_BITS:
+    if too_sparse or size * len(kinds) > limits.QUERY_STEPS or bits > 2 * TABLE_BITS:
         return None
     spend(size * len(kinds))
     places = [math.prod(bases[:j]) for j in range(len(bases))]

@@ -159,7 +159,7 @@ class WorkedUpdate:
     def _is_past_the_cut(self, row: int) -> bool:
         """Whether a row has 0 only because an endless posterior was not listed that far."""
         sheet, table = self.sheet, self.table
-        if table.likelihood[row] != 0 or table.observations[0].likelihood:
+        if table.likelihood[row] or not table.prior[row] or table.observations[0].likelihood:
             return False
         has_tail = any(is_endless(variable.law) for variable in sheet.problem.variables.values())
         return has_tail and bool(sheet.solver.number(self._seen(self._hypothesis(row))))

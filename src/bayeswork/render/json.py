@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from io import StringIO
 from typing import TypeAlias, assert_never
 
 from bayeswork.answers.density_results import Density, DensityUpdates, Region
@@ -49,7 +50,9 @@ def write_error(error: BayesworkError) -> str:
 
 
 def _document(**parts: object) -> str:
-    return json.dumps({"version": VERSION, **parts}, indent=2) + "\n"
+    # `dumps` would hold every token at once, at ten times the size of the text.
+    json.dump({"version": VERSION, **parts}, text := StringIO(), indent=2)
+    return text.getvalue() + "\n"
 
 
 def answer(worked: Worked) -> Object:
@@ -92,11 +95,7 @@ def _contents(result: Result) -> Object:
             return _number(value)
         case Bounds(low, high, low_reached, high_reached):
             ends = {"low": _number(low), "high": _number(high)}
-            return {
-                **ends,
-                "low_reached": low_reached,
-                "high_reached": high_reached,
-            }
+            return {**ends, "low_reached": low_reached, "high_reached": high_reached}
         case Distribution(subjects, outcomes, tail):
             return {
                 "subjects": [spell(subject) for subject in subjects],

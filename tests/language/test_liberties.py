@@ -156,6 +156,7 @@ def test_what_is_likely_meant_gets_no_warning(text):
         (FACTS + "(1) P(A) (2) P(B)", "number of a part"),
         ("P(A) = 0.3 (2)", "an equation"),
         ("P(A) = 30% P(B) = 20%", "two facts"),
+        ("n(A) = 2 n(B)", "multiply by a count"),
         ("P(A) = 0.3(3)", "recurring"),
         ("P(A) = 1e^-3", "1e-3"),
         ("P(A) = 2.10^-3", "2 * 10"),

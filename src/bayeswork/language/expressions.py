@@ -116,7 +116,11 @@ class Reader:
     def _sign(self, form: str, parts: list[Node]) -> Node:
         if form == "product" and self.token.form not in _INFIX:
             return self._unwritten_times(parts)
-        sign = self.advance()
+        before, sign = self.tokens[self.at - 1], self.advance()
+        is_count = sign.text == "n" and (self.token.form, self.token.start) == ("(", sign.end)
+        if is_count and before.form == "number":
+            mend = "write * to multiply by a count; otherwise start a new line"
+            raise sign.error("syntax", f'"n(" cannot follow "{before.text}" directly', mend)
         if sign.text == "but":
             self._buts.add(sign)
         return sign._replace(form="!=" if self.take("not") else "=") if sign.text == "is" else sign

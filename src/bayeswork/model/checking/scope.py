@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayeswork.model.bases import Base
 from bayeswork.model.checking.cells import label_for
-from bayeswork.model.checking.columns import Column
 from bayeswork.model.errors import BayesworkError, Place, nearest
 from bayeswork.model.expressions import (
     Apply,
@@ -27,6 +26,9 @@ from bayeswork.model.spelling import spell_value
 from bayeswork.model.syntax import Node
 from bayeswork.model.values import Value
 from bayeswork.model.wording import listed
+
+if TYPE_CHECKING:
+    from bayeswork.model.checking.columns import Column
 
 BUILT_IN = {"pi": Literal(PI, "pi"), "π": Literal(PI, "pi"), "inf": Literal(INFINITY, "inf")}
 TRUTH_WORDS = {"True": True, "TRUE": True, "False": False, "FALSE": False}

@@ -30,7 +30,6 @@ from bayeswork.model.errors import BayesworkError
 Graph: TypeAlias = dict[Unknown, set[Unknown]]
 
 FEW_VALUES = 32
-_LONGEST_SUM = 24
 # Parts of formulas rewritten in summing out discrete unknowns.
 _MOST_WORK = 300_000
 
@@ -46,7 +45,7 @@ def refuse_long_sums(case: Case) -> None:
         if is_call(test, *COMPARISONS) and isinstance(total := test.args[0], Sum):
             hard = [part for part in total.args if _is_hard_to_add(part)]
             tied = case.unknowns & frozenset().union(*(part.unknowns for part in hard))
-            if min(len(hard), len(tied)) > _LONGEST_SUM:
+            if min(len(hard), len(tied)) > limits.SUMMED_UNKNOWNS:
                 cause = f"the sum of these {len(hard):,} continuous quantities has no formula"
                 mend = "ask for its mean and SD, which give the normal approximation"
                 raise BayesworkError("unsupported", cause, mend=mend)

@@ -29,6 +29,7 @@ from bayeswork.engine.continuous.terms import (
     multiplied,
 )
 from bayeswork.engine.continuous.values import is_whole, possible_values
+from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     Aggregate,
@@ -52,7 +53,6 @@ from bayeswork.model.spelling import spell
 
 MARGIN = as_term(Fraction(1, 10**12))
 _MOST_CORNERS = 64
-_MOST_STAIRS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +96,7 @@ class FloorError(BayesworkError):
     """A floor is an unknown of its own, which a stand-in for many values cannot have."""
 
     def __init__(self, expr: Apply) -> None:
-        cause = f"{spell(expr)} has more than {_MOST_STAIRS} steps inside the formula of a density"
+        cause = f"{spell(expr)} has more than {limits.STAIRS} steps inside the formula of a density"
         super().__init__("unsupported", cause, expr.place, "give the density a shorter range")
 
 
@@ -244,7 +244,7 @@ class Reader:
 def _staircase(term: Term, expr: Apply) -> Term:
     """The floor of a term, as the number of steps that it has passed."""
     low, high = span(term)
-    if not high - low <= _MOST_STAIRS:
+    if not high - low <= limits.STAIRS:
         raise FloorError(expr)
     stairs = range(math.floor(low) + 1, math.ceil(high) + 1)
     return added(fn.at_least(term, as_term(stair)) for stair in stairs) + math.floor(low)

@@ -12,6 +12,7 @@ from bayeswork.engine.continuous.curves import first_past
 from bayeswork.engine.continuous.marginals import Marginal
 from bayeswork.engine.continuous.quadrature import Quadrature
 from bayeswork.engine.continuous.special import Array
+from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Exact, simplest
 
@@ -19,7 +20,6 @@ from bayeswork.model.numbers import Exact, simplest
 _PRECISION = 1e-10
 _TIED, _REMOTE, _PAST = 1e-11, 1e-13, 1e-6
 _SHARES = np.linspace(0, 1, 514)[1:-1]
-_MOST_SWITCHES = 200
 
 
 def switches(belief: Belief) -> list[Exact]:
@@ -61,9 +61,9 @@ def switches(belief: Belief) -> list[Exact]:
             # At the switch itself, rounding decides which leads.
             start = found[-1] + (stop - found[-1]) * _PAST
             best = leader(np.array([start]))[0]
-            if len(found) > _MOST_SWITCHES:
+            if len(found) > limits.SWITCHES:
                 cause = (
-                    f"the best option changes at more than {_MOST_SWITCHES} values of this reading"
+                    f"the best option changes at more than {limits.SWITCHES} values of this reading"
                 )
                 raise BayesworkError("limit", cause, mend="value it against a cut-off")
     unit = Fraction(10) ** math.floor(math.log10(_PRECISION * np.ptp(quantiles[[128, -128]])))

@@ -37,6 +37,7 @@ CHAIN = "x[0] = dry\nx[t in 1..2] ~ given x[t - 1]:\n  dry: choice(dry, wet); we
         ("E[2] ~ choice(1, 3)\nP(E[1] = 3)", F(1, 2)),
         ("d[2] ~ choice(1..6)\nP(none(d = 6))", F(25, 36)),
         ("x ~ N(5, 3^2)\nVar(x)", 9),
+        ("x ~ normal(5, sd: 3^2)\nVar(x)", 81),
         ("draw = 2\na, b ~ choice(1..3) without replacement\nP(a + b = 2draw)", F(1, 3)),
         (CHAIN + "P(x[2] = wet)", F(3, 4)),
         ("P(D) = 1/5\nP(+|D) = 1\nP(-|not D) = 3/4\nP(D|+)", F(1, 2)),
@@ -122,7 +123,6 @@ def test_a_named_answer_is_shown_unless_it_only_serves_a_question(text, asked):
     [
         (DIE + "P(die + die = 7)", "one draw"),
         ("die ~ choice(6)", "choice(1..6)"),
-        ("x ~ normal(100, 15^2)", "variance"),
         (DIE + "x ~ given die:\n  1: urn(red: 1, b: 1)\n  else: urn(rde: 1, b: 2)", "line 4"),
         (DIE + "x ~ if die = 1 then choice(green, b) else Green", '"Green" and "green"'),
     ],
@@ -135,6 +135,7 @@ def test_a_likely_slip_is_pointed_out(text, words):
 @pytest.mark.parametrize(
     "text",
     [
+        "x ~ given die:\n  1: choice(2, 3)\n  else: choice(3)",
         "x ~ given die:\n  1: choice(cold, gold)\n  else: cold",
         "x ~ if die = 1 then choice(male, Jar1, AA) else choice(female, Jar2, Aa)",
     ],
@@ -157,6 +158,9 @@ def test_what_is_likely_meant_gets_no_warning(text):
         ("P(A) = 0.3 (2)", "an equation"),
         ("P(A) = 30% P(B) = 20%", "two facts"),
         ("n(A) = 2 n(B)", "multiply by a count"),
+        ("x ~ normal(100, 15²)", "sqrt(15^2)"),
+        ("σ ~ choice(1, 2)\nx ~ normal(0, σ^2 / 9)", "looks like a variance"),
+        ("x, y ~ {(0, 0): 0.5, (0, 1): 0.5}", "y ~ given x:"),
         ("P(A) = 0.3(3)", "recurring"),
         ("P(A) = 1e^-3", "1e-3"),
         ("P(A) = 2.10^-3", "2 * 10"),

@@ -3,7 +3,7 @@
 from bayeswork.model.checking import calls, spans
 from bayeswork.model.checking.checker import Checker
 from bayeswork.model.checking.scope import suggestion
-from bayeswork.model.expressions import Apply, Expr, Literal
+from bayeswork.model.expressions import Apply, Expr, Literal, is_constant
 from bayeswork.model.families import FAMILIES
 from bayeswork.model.families.formulas import filled, formula
 from bayeswork.model.laws import Density, Family, Law
@@ -76,11 +76,19 @@ def _arguments(checker: Checker, call: Node) -> tuple[Expr, ...]:
         if name in found:
             mend = f"write {call.text}({', '.join(names)})"
             raise node.error("syntax", f'the argument "{name}" is given twice', mend)
-        if name == "sd" and value is node and is_square(node):
-            said = write(node)
-            checker.scope.warn(node, f"{said} is taken as the sd; for a variance, variance: {said}")
         found[name] = _converted(checker.number(value), conversion, node)
+        if name in ("sd", "sigma") and value is node:
+            _refuse_variance(checker, node, name)
     return tuple(found[name] for name in names)
+
+
+def _refuse_variance(checker: Checker, spread: Node, name: str) -> None:
+    """Refuse `15^2` or `σ²/n` in the place of an sd, since that is how books write a variance."""
+    top = spread.parts[0] if spread.form == "product" and spread.parts[1].form == "/" else spread
+    if is_square(top) and (_word(top) == "variance" or is_constant(checker.number(top))):
+        said = write(spread)
+        mend = f"write sqrt({said}) if it is the variance, or {name}: {said}"
+        raise spread.error("model", f"{said} looks like a variance, but the {name} goes here", mend)
 
 
 def _word(key: Node) -> str:

@@ -16,7 +16,7 @@ from bayeswork.model.expressions import (
     negation,
 )
 from bayeswork.model.laws import Branch, Certain, Law, Listed, Ranged, Rows, Within
-from bayeswork.model.spelling import spell, spell_value, write, write_all
+from bayeswork.model.spelling import spell, spell_value, write_all
 from bayeswork.model.syntax import Node, refuse_comma_number
 from bayeswork.model.values import Kind, Value
 
@@ -119,8 +119,6 @@ def _choice(checker: Checker, call: Node, kind: Kind) -> Law:
     if items[0].form == "range" and kind == "number":
         return _ranged(checker, call, items[0])
     values = [checker.value(item, kind) for item in spans.spread(checker, tuple(items))]
-    if len(call.parts) == 1 and call.parts[0].form in ("number", "sum") and kind == "number":
-        checker.scope.warn(call, f"{write(call)} has one value; a die is written choice(1..6)")
     return Listed("choice", tuple((value, _ONE) for value in values), call.place)
 
 
@@ -144,6 +142,9 @@ def pairs(node: Node) -> list[tuple[Node, Node]]:
     found = [families.as_pair(item) for item in _unwrapped(node)]
     whole = [pair for pair in found if pair is not None]
     if whole and len(whole) == len(found):
+        if (key := whole[0][0]).form == "and" and key.parts[0].form == "number":
+            mend = 'draw the first variable, then write "y ~ given x:" with a row for each value'
+            raise key.error("syntax", "a value cannot be a pair", mend)
         return whole
     if whole:
         refuse_comma_number(node)

@@ -11,6 +11,7 @@ from bayeswork.answers.solver import Solver
 from bayeswork.api.loading import parse_problem
 from bayeswork.model.numbers import PRECISE, inexact
 
+COUNT = "l ~ gamma(2, 0.05); n ~ poisson(l)"
 CASES = [
     # Peaks between the nodes.
     (
@@ -97,6 +98,21 @@ CASES = [
     ("y ~ normal(10,1)", "E(1/y | y > 1)", "0.10103161564918599"),
     ("x ~ normal(0,1)", "E((exp(x) - 1)/x)", "1.1949576619102276"),
     ("w ~ lognormal(0, 30)", "mode(w | w < 1)", "1.3644772123656828e-391"),
+    # Series whose terms are 0 for a while. Here P(n) = (n + 1) (20/21)^n / 441.
+    (COUNT, "P(n != 31)", "0.98401019683190269"),
+    (COUNT, "E((n - 31)^2/(n + 1))", "25.761904761904762"),
+    (COUNT, "P((n - 5)*(n - 70) > 0)", "0.16704866536177806"),
+    (COUNT, "P(exp(n/10) + 30 > 10*n)", "0.19237312988697748"),
+    (COUNT, "P(n mod 100 < 5)", "0.038108769431110092"),
+    (COUNT, "E(n mod 31)", "14.648061491396009"),
+    (COUNT, "P(sqrt(n) = floor(sqrt(n)))", "0.10346644399898354"),
+    # Ties between counts.
+    (COUNT, "P(n mod 3 != 1)", "0.6664153231106312"),
+    (
+        "l ~ uniform(1,50); n ~ poisson(l); k ~ binomial(n, 0.3)",
+        "P(k/(n + 1) = 1/3)",
+        "0.058066949051832961",
+    ),
     # Many repeats.
     ("e[50] ~ uniform(-1/2,1/2)", "P(abs(sum(e)) > 3)", "0.1419830883774408"),
     ("u[1000] ~ uniform(0,1)", "P(sum(u) < 2)", "2.6628790558154747e-2267"),

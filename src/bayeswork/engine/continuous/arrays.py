@@ -19,6 +19,7 @@ from bayeswork.engine.continuous.scaled import (
     scaled_product,
     scaled_sum,
 )
+from bayeswork.engine.continuous.spans import COMPARISONS
 from bayeswork.engine.continuous.special import Array
 from bayeswork.engine.continuous.terms import (
     Call,
@@ -40,6 +41,7 @@ Values: TypeAlias = Array | Scaled
 
 # Points evaluated together, few enough for their arrays to stay in the processor's cache.
 BATCH = 16_384
+_TIED = 4 * EPSILON
 
 
 def to_float(number: Number | float) -> float:
@@ -95,10 +97,10 @@ class Scope:
             case Total():
                 return self._total(term)
             case Call(name="weight", args=(logarithm,)):
-                parts = logarithm.args if isinstance(logarithm, Sum) and self._level < 3 else ()
-                sizes = _weighted(logarithm, [np.abs(as_plain(self[part])) for part in parts], abs)
                 log = as_plain(self[logarithm])
-                return Scaled(log, error=EPSILON * (np.abs(log) if sizes is None else sizes))
+                if isinstance(logarithm, Sum) and self._level < 3:
+                    return Scaled(log, error=EPSILON * self._size_of(logarithm))
+                return Scaled(log, error=EPSILON * np.abs(log))
             case Call(name="log", args=(Sum(constant=1, is_steep=False) as inner,)):
                 rest = _weighted(inner, [as_plain(self[part]) for part in inner.args], float)
                 assert rest is not None
@@ -107,7 +109,20 @@ class Scope:
                 times == -term.constant
             ):
                 return np.expm1(as_plain(self[exponent])) * _floats(term)[0]
+            case Call(name=name, args=(Sum(is_steep=False) as gap,)) if name in COMPARISONS and all(
+                x.is_discrete for x in gap.unknowns
+            ):
+                # Counts can tie, as n/3 does with k, and rounding must not part them.
+                found = as_plain(self[gap])
+                is_tie = np.abs(found) < _TIED * self._size_of(gap)
+                return _plainly(term, [np.where(is_tie, 0, found)])
         return _applied(term, [self[arg] for arg in term.args])
+
+    def _size_of(self, term: Sum) -> Array:
+        """The sum of its parts' sizes, to which its rounding error is in proportion."""
+        size = _weighted(term, [np.abs(as_plain(self[part])) for part in term.args], abs)
+        assert size is not None
+        return size
 
     def _from_outside(self, outer: "Scope", owners: Places, term: Term) -> Values:
         def gathered(array: Array) -> Array:

@@ -14,6 +14,7 @@ from bayeswork.engine.continuous.terms import (
     ONE,
     Call,
     Integral,
+    Lookup,
     Product,
     Rational,
     Term,
@@ -116,7 +117,9 @@ def _edges(parts: list[Term]) -> Iterator[Term]:
     yield from _singular(parts)
     for part in parts:
         if is_call(part, "abs", *COMPARISONS):
-            yield part.args[0]
+            yield from (base for base, _ in factors(part.args[0]))
+        elif isinstance(part, Lookup) and part.keys and isinstance(part.args[0], Unknown):
+            yield from (part.args[0] - key for key in (part.keys[0], part.keys[-1]))
         elif is_call(part, "max"):
             yield from (first - second for first, second in combinations(part.args, 2))
         elif isinstance(part, Integral):

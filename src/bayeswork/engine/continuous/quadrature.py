@@ -17,6 +17,7 @@ from bayeswork.engine.continuous.segments import (
     scope_at,
     segments_of,
 )
+from bayeswork.engine.continuous.series import Run, share_left
 from bayeswork.engine.continuous.special import Array, Mask
 from bayeswork.engine.continuous.terms import Integral, Term
 from bayeswork.model import limits
@@ -211,41 +212,36 @@ class Quadrature:
         k = series.over
         low, high = to_float(k.low), to_float(k.high)
         if np.isfinite(low):
-            return self._run(series, outer, low, 1, high - low + 1)
-        start = min(high, 0.0)
-        runs = [(start, -1, np.inf), *([(1.0, 1, high)] if high > 0 else [])]
-        return scaled_sum([self._run(series, outer, *run) for run in runs])
+            return self._run(Run(series, outer, low, 1), high - low + 1)
+        down = self._run(Run(series, outer, min(high, 0.0), -1), np.inf)
+        return scaled_sum([down, self._run(Run(series, outer, 1, 1), high)]) if high > 0 else down
 
-    def _run(self, series: Integral, outer: Scope, start: float, way: int, count: float) -> Scaled:
-        """Terms in ever longer blocks: all of a finite run, or past its spikes until they fade."""
-        k, (body,) = series.over, series.args
-        plan = layout(series, limits.NESTED_UNKNOWNS)
-        steps = [way * (outer.flat(spike.centre) - start) for spike in plan.spikes]
-        least = np.max([np.zeros(outer.size), *(np.where(n < BATCH, n, 0) for n in steps)], axis=0)
+    def _run(self, run: Run, count: float) -> Scaled:
+        """Terms in ever longer blocks: all of a finite run, or until they fade."""
+        (body,), outer = run.series.args, run.outer
+        plan = layout(run.series, limits.NESTED_UNKNOWNS)
         total = np.zeros((4, outer.size))
         total[0] = -np.inf
         owners, taken = np.arange(outer.size), 0
         while len(owners) and taken < count:
             block = np.arange(taken, min(taken + min(max(taken, 32), BATCH), count))
             taken += len(block)
-            last = np.empty(len(owners))
+            late = np.empty(len(owners))
             for rows in self._batches(len(owners), len(block), plan.size, depth(body) > 0):
-                scope = outer.inside(owners[rows], {k: start + way * block[None, :]})
+                scope = run.scope(owners[rows], block)
                 terms = [np.broadcast_to(field, scope.shape) for field in scope.scaled(body).fields]
                 so_far = Scaled(*total[:, owners[rows]])
                 total[:, owners[rows]] = np.broadcast_arrays(
                     *scaled_sum([so_far, _along_rows(*terms)]).fields
                 )
-                last[rows] = terms[0][:, -1]
-            # A tail that falls faster than 1/k² holds less than its first term times k.
-            left = np.exp(last - total[0, owners]) * taken
+                late[rows] = terms[0][:, -len(block) // 4 :].max(axis=1)
             if count > _LONGEST_SERIES <= taken:
+                left = share_left(late, total[0, owners], taken)
                 total[2, owners] += np.nan_to_num(left)
                 total[3, owners] += np.nan_to_num(left) if count == np.inf else 0
                 break
             if count > _LONGEST_SERIES:
-                goes_on = ~(left < EPSILON) & ((taken < BATCH) | (left > 0))
-                owners = owners[goes_on | (taken <= least[owners] + 1)]
+                owners = owners[run.goes_on(owners, taken, late, total[0, owners])]
         return Scaled(*total)
 
 

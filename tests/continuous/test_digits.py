@@ -113,6 +113,18 @@ CASES = [
         "P(k/(n + 1) = 1/3)",
         "0.058066949051832961",
     ),
+    # Gamma functions that cancel far out in a heavy tail.
+    (
+        "c ~ pareto(1, 1.5); y[12] ~ beta_binomial(20, c/4, 3*c/4); "
+        "observe y = [3, 8, 5, 1, 0, 2, 7, 4, 4, 9, 6, 11]",
+        "E(c)",
+        "6.63132555668325",
+    ),
+    (
+        "v ~ pareto(1,1); y[3] ~ student_t(v,0,1); observe y = [0.3,-1.9,4.2]",
+        "E(log(v))",
+        "0.55110371644507939",
+    ),
     # Many repeats.
     ("e[50] ~ uniform(-1/2,1/2)", "P(abs(sum(e)) > 3)", "0.1419830883774408"),
     ("u[1000] ~ uniform(0,1)", "P(sum(u) < 2)", "2.6628790558154747e-2267"),

@@ -11,6 +11,7 @@ from scipy.special import gammaln
 
 from bayeswork.engine.continuous import special, uniform_sums
 from bayeswork.engine.continuous.constants import NotElementaryError, value
+from bayeswork.engine.continuous.gamma_ratios import log_gamma_ratio, steadied
 from bayeswork.engine.continuous.scaled import (
     EPSILON,
     Scaled,
@@ -42,6 +43,12 @@ Values: TypeAlias = Array | Scaled
 # Points evaluated together, few enough for their arrays to stay in the processor's cache.
 BATCH = 16_384
 _TIED = 4 * EPSILON
+
+
+class ScaleError(BayesworkError):
+    def __init__(self) -> None:
+        cause = "this needs an integral on a scale beyond the range of floats"
+        super().__init__("limit", cause, mend="measure its quantities in other units")
 
 
 def to_float(number: Number | float) -> float:
@@ -96,7 +103,8 @@ class Scope:
                 return self._integrate(term, self).mapped(lambda each: each.reshape(self.shape))
             case Total():
                 return self._total(term)
-            case Call(name="weight", args=(logarithm,)):
+            case Call(name="weight"):
+                logarithm = steadied(term.args[0])
                 log = as_plain(self[logarithm])
                 if isinstance(logarithm, Sum) and self._level < 3:
                     return Scaled(log, error=EPSILON * self._size_of(logarithm))
@@ -146,11 +154,14 @@ class Scope:
 @lru_cache(maxsize=512)
 def _program(term: Term, own: frozenset[Unknown]) -> list[Term]:
     """The parts of a term in an order to evaluate them, so that long chains need no recursion."""
-    return bottom_up(
-        [term],
-        lambda _: True,
-        lambda part: part.unknowns & own and not isinstance(part, Integral | Total),
-    )
+
+    def is_opened(part: Term) -> bool:
+        is_rewritten = is_call(part, "weight") and steadied(part.args[0]) is not part.args[0]
+        return bool(part.unknowns & own) and not (
+            isinstance(part, Integral | Total) or is_rewritten
+        )
+
+    return bottom_up([term], lambda _: True, is_opened)
 
 
 @lru_cache(maxsize=16)
@@ -176,8 +187,7 @@ def _floats(term: Sum | Product) -> list[float]:
         number and not 0 < abs(near) < math.inf
         for number, near in zip(numbers, floats, strict=True)
     ):
-        cause = "this needs an integral on a scale beyond the range of floats"
-        raise BayesworkError("limit", cause, mend="measure its quantities in other units")
+        raise ScaleError
     return floats
 
 
@@ -231,6 +241,7 @@ _FUNCTIONS: dict[str, Callable[..., object]] = {
     "exp": np.exp,
     "softplus": lambda x: np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))),
     "lgamma": gammaln,
+    "gamma_ratio": log_gamma_ratio,
     "pow": np.power,
     "abs": np.abs,
     "max": lambda *args: reduce(np.maximum, args),

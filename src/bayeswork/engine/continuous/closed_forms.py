@@ -87,8 +87,7 @@ def in_logarithm(case: Case, x: Unknown) -> tuple[Case, Unknown]:
 
 
 def _of_kernel(case: Case, x: Unknown, with_tails: bool) -> Case | None:
-    limits, found = limits_of(case, x), kernel(case.log, x)
-    if limits is None or found is None:
+    if (found := kernel(case.log, x)) is None or (limits := limits_of(case, x)) is None:
         return None
     result: Case | None = None
     is_bounded = not {limits.low, limits.high} & {ENDLESS, -ENDLESS}

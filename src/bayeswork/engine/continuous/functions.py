@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from bayeswork.engine.continuous.constants import NotElementaryError, exponential_parts, value
 from bayeswork.engine.continuous.spans import EVENTS, is_nonnegative, sign, span
@@ -159,6 +160,7 @@ def _signs(term: Term) -> set[int]:
     return {s for s, occurs in ((-1, low < 0), (0, low <= 0 <= high), (1, high > 0)) if occurs}
 
 
+@lru_cache(maxsize=16_384)
 def at_least(left: Term, right: Term) -> Term:
     if left is ENDLESS or -right is ENDLESS:
         return ONE

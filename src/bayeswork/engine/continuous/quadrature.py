@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayeswork.engine.continuous.arrays import BATCH, Places, Scope, to_float
+from bayeswork.engine.continuous.arrays import BATCH, Places, ScaleError, Scope, to_float
 from bayeswork.engine.continuous.constants import from_logarithm
 from bayeswork.engine.continuous.edges import depth, layout
 from bayeswork.engine.continuous.panels import ORDER, Panels, Round, across, joined
@@ -19,10 +19,10 @@ from bayeswork.engine.continuous.segments import (
 )
 from bayeswork.engine.continuous.series import Run, share_left
 from bayeswork.engine.continuous.special import Array, Mask
-from bayeswork.engine.continuous.terms import Integral, Term
+from bayeswork.engine.continuous.terms import Integral, Sum, Term, bottom_up, summands
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Number
+from bayeswork.model.numbers import Number, magnitude
 
 _TOLERANCES = {1: 1e-13, 2: 1e-12, 3: 3e-11}
 # The rule is exact to twice its series' degree, over which the series' fall would repeat 4 times.
@@ -44,6 +44,9 @@ _OVERHEAD = 80
 _NESTED_BATCH = 512
 _HELD_AT_ONCE = 8_000_000
 _LONGEST_SERIES = 2**21
+# A series of integrals is priced after so many terms.
+_PRICED_AT = 2**11
+_VAST = 10**100
 
 
 class DivergenceError(BayesworkError):
@@ -52,6 +55,13 @@ class DivergenceError(BayesworkError):
     def __init__(self) -> None:
         cause = "an integral that this needs does not converge"
         super().__init__("limit", cause, mend='cut its unknowns to a range with "within"')
+
+
+class TooCostlyError(BayesworkError):
+    def __init__(self) -> None:
+        cause = "the integral that this needs is too costly to work out"
+        mend = "narrow the priors, or fix one of the unknowns at a value"
+        super().__init__("limit", cause, mend=mend)
 
 
 class ImpreciseError(BayesworkError):
@@ -120,7 +130,7 @@ class Quadrature:
     def bulk(self) -> tuple[float, float]:
         """Ends between which all of an integral's weight was found."""
         rounds = self.traced()
-        top = max(each.round.log[each.chosen].max(initial=-np.inf) for each in rounds)
+        top = max((each.round.log[each.chosen].max(initial=-np.inf) for each in rounds), default=0)
         found = []
         with np.errstate(all="ignore"):
             for each in rounds:
@@ -201,9 +211,7 @@ class Quadrature:
     def _batches(self, rows: int, width: int, size: int, is_nested: bool) -> list[slice]:
         self._work_left -= rows * width * (size + _OVERHEAD)
         if self._work_left < 0:
-            cause = "the integral that this needs is too costly to work out"
-            mend = "narrow the priors, or fix one of the unknowns at a value"
-            raise BayesworkError("limit", cause, mend=mend)
+            raise TooCostlyError
         points = _NESTED_BATCH if is_nested else min(BATCH, _HELD_AT_ONCE // max(size, 1))
         step = max(points // width, 1)
         return [slice(first, first + step) for first in range(0, rows, step)]
@@ -226,7 +234,7 @@ class Quadrature:
         while len(owners) and taken < count:
             block = np.arange(taken, min(taken + min(max(taken, 32), BATCH), count))
             taken += len(block)
-            late = np.empty(len(owners))
+            late, before = np.empty(len(owners)), self._work_left
             for rows in self._batches(len(owners), len(block), plan.size, depth(body) > 0):
                 scope = run.scope(owners[rows], block)
                 terms = [np.broadcast_to(field, scope.shape) for field in scope.scaled(body).fields]
@@ -242,6 +250,12 @@ class Quadrature:
                 break
             if count > _LONGEST_SERIES:
                 owners = owners[run.goes_on(owners, taken, late, total[0, owners])]
+                if taken == _PRICED_AT and outer.size == len(owners) == 1:
+                    reach = 2 * self._work_left * len(block) // (before - self._work_left)
+                    if taken < reach < _LONGEST_SERIES and run.outlasts(
+                        reach, taken, late, total[0]
+                    ):
+                        raise TooCostlyError
         return Scaled(*total)
 
 
@@ -274,8 +288,15 @@ def evaluated(term: Term) -> Number:
     if log == -np.inf:
         return 0
     if not (log < np.inf and spill < _WORST_ERROR):
-        raise DivergenceError
+        raise ScaleError if _is_off_scale(term) else DivergenceError
     if not error < _WORST_ERROR:
         raise ImpreciseError
     least = _LEAST_NESTED_ERROR if depth(term) > 1 else _LEAST_ERROR
     return from_logarithm(log, share, error + spill + least + EPSILON * abs(log))
+
+
+def _is_off_scale(term: Term) -> bool:
+    """Whether its numbers are so extreme that its weight may lie beyond the last node."""
+    sums = (part for part in bottom_up([term], lambda _: True) if isinstance(part, Sum))
+    numbers = (k for part in sums if part.unknowns for _, k in summands(part))
+    return any(not 1 / _VAST < magnitude(k) < _VAST for k in numbers)

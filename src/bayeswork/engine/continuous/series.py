@@ -16,6 +16,8 @@ from bayeswork.model import limits
 
 # How far a gap is followed if no factor shows where the weight lies.
 _BLIND_REACH = 1024
+# Shares of a sum that are still to come.
+_TAIL, _FAR_FROM_FADED = 0.1, 1e-12
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,13 @@ class Run:
             goes_on[in_gap] = self._may_resume(owners[in_gap], taken, total[in_gap])
         centres = self._places((spike.centre for spike in plan.spikes), owners)
         return np.asarray(goes_on | _lies_ahead(centres, taken))
+
+    def outlasts(self, reach: int, taken: int, late: Array, total: Array) -> bool:
+        """Whether a lone series is down to its tail, which has still not faded at `reach`."""
+        (body,), only = self.series.args, np.zeros(1, np.intp)
+        far = self.scope(only, np.array([float(reach)])).scaled(body).log.ravel()
+        left = share_left(far, total, reach)
+        return bool(_FAR_FROM_FADED < left[0] < share_left(late, total, taken)[0] < _TAIL)
 
     def _may_resume(self, owners: Places, taken: int, total: Array) -> Mask:
         plan = layout(self.series, limits.NESTED_UNKNOWNS)

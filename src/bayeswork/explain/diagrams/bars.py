@@ -156,6 +156,8 @@ def _picked(
             event, subjects
         ):
             return set(), meaning
+        if subjects == (event,):
+            return {(True,)}, meaning
         return set(reader.possible(subjects, topic.evidence.and_given(event))), meaning
     if isinstance(ask, AskNumber) and isinstance(ask.expr, Measure):
         value = reader.numerals.count(reader.solver.value(ask.expr))

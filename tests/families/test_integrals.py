@@ -26,6 +26,8 @@ def work_of(text):
         (JOINT + "P(x < 1/2)", ["f(x) = ∫ f(x, y) dy", "f(x) = 1/2 + x for 0 ≤ x ≤ 1"]),
         (COIN + "P(next)", ["120 × B(8, 4) / B(1, 1)", "= E(p | k = 7)", "8 / (8 + 4)"]),
         ("p ~ beta(2, 3)\nk ~ binomial(4, p)\nP(k = 1)", ["4 × B(3, 6) / B(2, 3)"]),
+        ("w[5] ~ normal(0, 1)\nP(max(w) - min(w) > 4)", ["d(max(w) − min(w))"]),
+        ("x[2] ~ normal(0, 1)\nindependent(x[1], x[1] - x[2] / x[1])", ["x[2] / x[1] ≤ 0)"]),
         ("x ~ lognormal(1, 2)\nP(x > 3)", ["z = (log(3) − 1) / 2"]),
         ("x ~ lognormal(1, 2)\nmode(x)", ["exp(mu − sigma^2) = exp(1 − 2^2)"]),
         (

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 from typing import TYPE_CHECKING
@@ -281,9 +282,10 @@ def _halves(solver: "Solver", subject: Expr, evidence: Evidence) -> Iterator[Exp
         yield subject
         return
     cuts = [to_float(_quantile(solver, subject, level, evidence)) for level in _CUTS]
-    digits = 2 + int(max(map(abs, cuts)) > 10 * (max(cuts) - min(cuts))) * 8
     for cut in cuts:
-        yield Apply("<=", (subject, Literal(simplest(Fraction(f"{cut:.{digits}g}")))))
+        gap = min((abs(cut - other) for other in cuts if other != cut), default=cut)
+        places = 1 - Decimal(gap).adjusted()
+        yield Apply("<=", (subject, Literal(simplest(round(Fraction(cut), places)))))
 
 
 def why_zero(solver: "Solver", ask: Ask) -> Iterator[str]:

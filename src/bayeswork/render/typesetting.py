@@ -204,7 +204,7 @@ class Notation:
         body = self._tight(big.body, _BINDING["*"])
         below: Math | None = big.variable
         if big.operator == "integral":
-            body = self._joined(" ", [body, self._symbol("d") + self.set(big.variable)])
+            body = self._joined(" ", [body, self._symbol("d") + self._tight(big.variable, ATOM)])
             below = big.limits[0] if big.limits else None
         elif big.limits:
             below = Infix("=", (big.variable, big.limits[0]))

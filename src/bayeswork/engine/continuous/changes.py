@@ -55,8 +55,10 @@ def sheared(case: Case) -> Case | None:
         held = [(x, k) for x, k in summands(part) if isinstance(x, Unknown) and x in free]
         if len(held) < 2 or any(x.is_discrete for x, _ in held):
             continue
-        (x, times), together = held[-1], continuous(f"{held[-1][0].name} and others")
-        others = combination(held[:-1])
+        (x, times), others = held[-1], combination(held[:-1])
+        if any(use.unknowns & others.unknowns and x not in use.unknowns for use in uses):
+            continue
+        together = continuous(f"{x.name} and others")
         changed = case.changed({x: (together - others) / times}, together)
         used = frozenset().union(*(term.unknowns for term in (changed.factor, *changed.tests)))
         if not used & others.unknowns:

@@ -8,6 +8,8 @@ SHEET_CELLS = 10_000_000
 
 # What a problem may say.
 NESTING = 60
+# A number as typed, here or in a network file, and as worked out.
+WRITTEN_DIGITS = 4_000
 NUMBER_DIGITS = 100_000
 REPEATS = 1_000_000
 # The numbers in ranges that are written out: in a list, in a set, or beside other values.
@@ -34,7 +36,6 @@ FITTING_STEPS = 6_000_000
 # A network. A short file can imply far more entries than it lists.
 NETWORK_ENTRIES = 25_000_000
 NOISY_ENTRIES = 2_000_000
-ENTRY_DIGITS = 4_000
 PARENTS = 30
 FITTED_STATES = 100
 

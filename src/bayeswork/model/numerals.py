@@ -41,8 +41,8 @@ def stated_value(numeral: str) -> Number:
 
 def _decimal(numeral: str) -> Decimal:
     digits, _, exponent = numeral.rstrip("%").lower().partition("e")
-    if len(digits) > limits.ENTRY_DIGITS:
-        cause = f"this number is written with more than {limits.ENTRY_DIGITS:,} digits"
+    if len(digits) > limits.WRITTEN_DIGITS:
+        cause = f"this number is written with more than {limits.WRITTEN_DIGITS:,} digits"
         raise BayesworkError("limit", cause, mend="round it, or write it as a fraction or a power")
     size = exponent.lstrip("+-0") or "0"
     if len(size) > _LONGEST_EXPONENT or len(digits) + int(size) > limits.NUMBER_DIGITS:

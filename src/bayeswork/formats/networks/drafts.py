@@ -212,7 +212,7 @@ def _parsed(rows: list[str], width: int) -> NDArray[np.float64] | None:
 def _may_be_extreme(rows: Sequence[str]) -> bool:
     """Whether a number might be too small or too long, which parsing it would not show."""
     text = " ".join(rows)
-    is_long = len(text) > limits.ENTRY_DIGITS and max(map(len, rows)) > limits.ENTRY_DIGITS
+    is_long = len(text) > limits.WRITTEN_DIGITS and max(map(len, rows)) > limits.WRITTEN_DIGITS
     return is_long or ("-" in text and _WIDE_EXPONENT.search(text) is not None)
 
 
@@ -221,8 +221,8 @@ def _fault(row: str, width: int, weights: bool) -> str | None:
     for numeral in numerals:
         if not _NUMERAL.fullmatch(numeral):
             return f'has "{numeral:.40}", which is not a number'
-        if len(numeral) > limits.ENTRY_DIGITS:
-            return f"has a number of more than {limits.ENTRY_DIGITS:,} digits"
+        if len(numeral) > limits.WRITTEN_DIGITS:
+            return f"has a number of more than {limits.WRITTEN_DIGITS:,} digits"
         if len(numeral.lower().partition("e")[2].lstrip("+-0")) > 3 or (
             Decimal(numeral) and not 0 < abs(float(numeral)) < 1e100
         ):

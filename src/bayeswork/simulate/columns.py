@@ -17,6 +17,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
 
 CONTINUOUS = -1
+TOO_LARGE = "the numbers here are too large for floating point"
 # The product of two such numbers still fits in a machine integer.
 _SMALL = 2**31
 # Up to this many possible keys, counting them is quicker than sorting them.

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayeswork.model.numbers import is_finite
+from bayeswork.model.numbers import Number, is_finite
 from bayeswork.model.operations import as_number
 from bayeswork.model.values import Value
-from bayeswork.simulate.columns import Floats, to_float, unplayable
+from bayeswork.simulate.columns import TOO_LARGE, Floats, to_float, unplayable
 from bayeswork.simulate.tallies import Heap, Tally
 
 # The standard normal distribution has 95% of its mass within this distance of 0.
@@ -71,11 +71,22 @@ def share(tally: Tally, values: tuple[Value, ...]) -> Estimate:
     return replace(_from(tally, frequency, *wilson(frequency, size)), hits=heap.count)
 
 
+def _weighted(tally: Tally, origin: Number = 0) -> Floats:
+    """Three rows: a subject's values less the origin, their weights, and their squared weights."""
+    lumps = [
+        (to_float(as_number(value) - origin), heap.weight, heap.squares)
+        for (value,), heap in tally.heaps.items()
+    ]
+    singles = (np.array([values, weights, weights**2]) for values, weights in tally.readings)
+    return np.hstack([np.reshape(lumps, (-1, 3)).T, *singles])
+
+
 @dataclass(frozen=True, slots=True)
 class _Numbers:
-    """A subject's values less `origin`, with each one's share of the weight and of its square."""
+    """Values as `origin + unit * offset`, each with its share of the weight and of its square."""
 
     origin: float
+    unit: float
     offsets: Floats
     shares: Floats
     squares: Floats
@@ -84,8 +95,6 @@ class _Numbers:
     def average(self, terms: Floats) -> tuple[float, float]:
         """The weighted mean of a term for each value, and the half-width of its interval."""
         middle = float(self.shares @ terms)
-        if not math.isfinite(middle):
-            raise unplayable("some plays give a value too large for floating point")
         if self.effective < 2:
             return middle, math.inf
         correction = self.effective / (self.effective - 1)
@@ -94,42 +103,52 @@ class _Numbers:
 
 def _numbers(tally: Tally) -> _Numbers:
     tally.require_plays()
-    exact = [as_number(value) for (value,) in tally.heaps]
+    exact = (as_number(value) for (value,) in tally.heaps)
     # Subtracted exactly, so that the spread of 1e18 + die is that of the die.
     origin = 0 if tally.readings else min(filter(is_finite, exact), default=0)
-    heaps = zip(exact, tally.heaps.values(), strict=True)
-    lumps = [(to_float(value - origin), heap.weight, heap.squares) for value, heap in heaps]
-    singles = (np.array([values, weights, weights**2]) for values, weights in tally.readings)
-    offsets, weights, squares = np.hstack([np.reshape(lumps, (-1, 3)).T, *singles])
+    offsets, weights, squares = _weighted(tally, origin)
+    # In this unit, the powers of the offsets neither overflow nor vanish.
+    unit = _fitting(float(np.abs(offsets).max())) or 1.0
     total = tally.total.weight
-    return _Numbers(to_float(origin), offsets, weights / total, squares / total**2, tally.effective)
+    return _Numbers(
+        to_float(origin), unit, offsets / unit, weights / total, squares / total**2, tally.effective
+    )
+
+
+def _fitting(value: float) -> float:
+    if not math.isfinite(value):
+        raise unplayable(TOO_LARGE)
+    return value
 
 
 def mean(tally: Tally) -> Estimate:
     numbers = _numbers(tally)
     middle, reach = numbers.average(numbers.offsets)
-    value = numbers.origin + middle
-    reach += math.ulp(value)
+    value = _fitting(numbers.origin + numbers.unit * middle)
+    reach = numbers.unit * reach + math.ulp(value)
     return _from(tally, value, value - reach, value + reach)
 
 
-def variance(tally: Tally) -> Estimate:
+def deviation(tally: Tally) -> Estimate:
+    """The standard deviation, which fits a float wherever the values do."""
     numbers = _numbers(tally)
     middle, doubt = numbers.average(numbers.offsets)
     spread, reach = numbers.average((numbers.offsets - middle) ** 2)
     # Measured from the plays' own mean, the spread falls short by that mean's squared error.
-    return _from(tally, spread, max(0.0, spread - reach), spread + reach + doubt**2)
+    found = _from(tally, spread, max(0.0, spread - reach), spread + reach + doubt**2)
+    return found.through(lambda variance: numbers.unit * math.sqrt(variance))
 
 
 def quantile(tally: Tally, level: float) -> Estimate:
-    numbers = _numbers(tally)
-    order = np.argsort(numbers.offsets)
-    running = np.cumsum(numbers.shares[order])
-    places = np.searchsorted(running[:-1], [level, *wilson(level, numbers.effective)])
-    value, low, high = (numbers.origin + numbers.offsets[order[places]]).tolist()
+    tally.require_plays()
+    values, weights, _ = _weighted(tally)
+    order = np.argsort(values)
+    running = np.cumsum(weights[order] / tally.total.weight)
+    places = np.searchsorted(running[:-1], [level, *wilson(level, tally.effective)])
+    value, low, high = values[order[places]].tolist()
     # With hardly a play expected beyond the quantile, nothing bounds it on that side.
-    low = low if level * numbers.effective > _Z**2 else -math.inf
-    high = high if (1 - level) * numbers.effective > _Z**2 else math.inf
+    low = low if level * tally.effective > _Z**2 else -math.inf
+    high = high if (1 - level) * tally.effective > _Z**2 else math.inf
     return _from(tally, value, low, high)
 
 
@@ -137,8 +156,9 @@ def weight_ratio(part: Tally, whole: Tally) -> Estimate:
     """The average weight of a play in one tally over that in another: a conditional density."""
     whole.require_plays()
     part.require_plays()
-    value = math.exp(part.log_unit - whole.log_unit) * part.total.weight / whole.total.weight
-    value *= whole.plays / part.plays
+    with np.errstate(over="ignore"):
+        units = float(np.exp(part.log_unit - whole.log_unit))
+    value = _fitting(units * (part.total.weight / part.plays) / (whole.total.weight / whole.plays))
     errors = (math.sqrt(max(0.0, 1 / t.effective - 1 / t.plays)) for t in (part, whole))
     # Where every play weighs the same there is no sampling error, only rounding.
     factor = math.exp(_Z * sum(errors) + _ROUNDING)

@@ -24,6 +24,7 @@ from bayeswork.model.operations import as_number
 from bayeswork.model.values import Value, value_text
 from bayeswork.simulate.arithmetic import apply
 from bayeswork.simulate.columns import (
+    TOO_LARGE,
     Column,
     Floats,
     Ints,
@@ -43,6 +44,8 @@ from bayeswork.simulate.scopes import Scope
 _MOST_REDRAWS = 2_000
 # Past this, floats skip whole numbers.
 _MOST_COUNTED = 2**53
+# Weights that come to less than this have lost digits as floats.
+_LEAST_TOTAL = 1e-290
 _WEIGHTS_AT_ONCE = 2**21
 # Up to this many entries, comparing with each is quicker than a binary search.
 _COMPARED_ENTRIES = 12
@@ -123,18 +126,26 @@ def _from_list(law: Listed, scope: Scope, draw: Draw) -> Column:
 
 def _ends(weights: Sequence[Column], are_balls: bool) -> Floats:
     """The running totals of the weights: in each play, unless they are the same in all."""
-    if not all(weight.is_constant for weight in weights):
-        return np.array(list(accumulate(weight.floats() for weight in weights)))
-    return _fixed_ends([as_number(weight.values[0]) for weight in weights], are_balls)
+    if all(weight.is_constant for weight in weights):
+        return _fixed_ends([weight.values[0] for weight in weights], are_balls)
+    ends = np.array(list(accumulate(weight.floats() for weight in weights)))
+    astray = np.flatnonzero((ends[-1] < _LEAST_TOTAL) | np.isinf(ends[-1]))
+    if len(astray) and all(weight.readings is None for weight in weights):
+        for case, places in groups([weight.take(astray) for weight in weights]):
+            ends[:, astray[places]] = _fixed_ends(case, are_balls)[:, None]
+    return ends
 
 
-def _fixed_ends(weights: Sequence[Number], are_balls: bool) -> Floats:
+def _fixed_ends(weights: Iterable[Value], are_balls: bool) -> Floats:
+    numbers = [as_number(weight) for weight in weights]
     # Balls are counted as they are. Other weights may be too small or too large for floats.
-    unit = 1 if are_balls else max(weights)
-    return np.cumsum([to_float(ratio(weight, unit)) for weight in weights])
+    unit = 1 if are_balls else max(numbers) or 1
+    return np.cumsum([to_float(ratio(number, unit)) for number in numbers])
 
 
 def _picks(ends: Floats, scope: Scope, draw: Draw) -> Ints:
+    if np.isinf(ends[-1]).any():
+        raise unplayable(TOO_LARGE)
     ball = draw.ball(scope.rows, ends[-1])
     if ends.ndim == 1 and len(ends) > _COMPARED_ENTRIES:
         return np.searchsorted(ends[:-1], ball, side="right")
@@ -184,7 +195,7 @@ def _by_formula(
 def _formula_ends(
     weight: Expr, index: str, values: tuple[Number, ...], *others: tuple[str, Number]
 ) -> Floats:
-    weights = [as_number(evaluate(weight, {**dict(others), index: value})) for value in values]
+    weights = (evaluate(weight, {**dict(others), index: value}) for value in values)
     return _fixed_ends(weights, are_balls=False)
 
 

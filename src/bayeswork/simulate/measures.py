@@ -21,7 +21,7 @@ from bayeswork.model.numbers import from_float
 from bayeswork.model.operations import as_number
 from bayeswork.model.values import Value
 from bayeswork.simulate import estimates
-from bayeswork.simulate.columns import to_float, unplayable
+from bayeswork.simulate.columns import TOO_LARGE, to_float, unplayable
 from bayeswork.simulate.estimates import Estimate
 from bayeswork.simulate.evidence import Sieve
 from bayeswork.simulate.games import Game
@@ -102,11 +102,13 @@ def _measured(game: Game, tallies: Mapping[Watch, Tally], measure: Measure) -> E
             )
         case "n":
             population = to_float(game.answer(Measure("n", (TRUE,))))
+            if math.isinf(population):
+                raise unplayable(TOO_LARGE)
             return estimates.share(tally, (True,)).through(population.__mul__)
         case "Var":
-            return estimates.variance(tally)
+            return estimates.deviation(tally).through(lambda sd: sd * sd)
         case "SD":
-            return estimates.variance(tally).through(math.sqrt)
+            return estimates.deviation(tally)
         case "median":
             return estimates.quantile(tally, 0.5)
         case "quantile":

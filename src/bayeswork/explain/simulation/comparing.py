@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import isinf
 
 from bayeswork.answers.reach import expressions_of, reached
 from bayeswork.answers.results import (
@@ -32,7 +33,7 @@ from bayeswork.model.expressions import (
     measures_in,
 )
 from bayeswork.model.laws import FromBase
-from bayeswork.model.numbers import Number, ratio, to_decimal
+from bayeswork.model.numbers import Number, is_finite, ratio, to_decimal
 from bayeswork.model.progress import Progress, unwatched
 from bayeswork.model.questions import (
     AskDistribution,
@@ -41,6 +42,7 @@ from bayeswork.model.questions import (
     AskRegion,
     AskUpdates,
 )
+from bayeswork.simulate.columns import TOO_LARGE, to_float, unplayable
 from bayeswork.simulate.estimates import Estimate, share
 from bayeswork.simulate.games import Game
 from bayeswork.simulate.measures import estimate, running, watches_for
@@ -59,6 +61,8 @@ class _Single:
         return watches_for(game, self.expr)
 
     def rows(self, game: Game, tallies: Mapping[Watch, Tally]) -> Iterator[Row]:
+        if isinstance(self.exact, Number) and is_finite(self.exact) and isinf(to_float(self.exact)):
+            raise unplayable(TOO_LARGE)
         yield Row(self.expr, self.exact, estimate(game, tallies, self.expr))
 
 

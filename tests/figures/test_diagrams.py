@@ -12,6 +12,7 @@ from bayeswork.explain.diagrams import data
 from bayeswork.explain.diagrams.choosing import fitting_diagram
 from bayeswork.explain.diagrams.colours import NAMED
 from bayeswork.explain.diagrams.reader import Reader
+from bayeswork.figures.marks import Box
 from tests.figures.problems import drawn, model
 
 LIKELIHOOD = "{a: 1, b: 2, c: 3, d: 4, e: 5, f: 6, g: 7, h: 8}"
@@ -107,6 +108,16 @@ def test_open_regions_get_a_question_mark_and_known_ones_their_number():
         "neither: ?",
     ]
     assert drawn("bounds", "venn(P(coffee and tea))").diagram.conclusion.endswith("20% and 50%")
+
+
+def test_an_open_bar_gives_the_range_that_the_facts_allow():
+    figure = bw.parse("P(a) <= 0.1\nP(b) <= 0.1").ask("P(a or b)").bars()
+    assert "0 to 0.2" in figure.to_text()
+    assert "?" not in figure.diagram.description
+    figure = bw.parse("P(a) <= 0.2").draw("bars(a)")
+    assert captions(figure.diagram.body.panels[0].shares) == ["a: 0 to 0.2", "not a: 0.8 to 1"]
+    widths = [mark.width for mark in figure.scene.marks if isinstance(mark, Box)]
+    assert widths == pytest.approx([40, 200, 160])
 
 
 def test_a_variable_in_a_venn_diagram_stands_for_its_likeliest_values():

@@ -15,8 +15,10 @@ from bayeswork.figures.marks import (
     Pen,
     is_dark,
     outline,
+    tint,
 )
 from bayeswork.figures.sheet import LABEL_ROOM, Sheet
+from bayeswork.model.numbers import Number, ratio
 
 _THICKNESS = 12
 _PANELS_ACROSS = 4
@@ -55,12 +57,25 @@ def draw_rows(sheet: Sheet, bars: Bars) -> None:
             left = at * width
             sheet.write((left, top), panel.title, STRONG, room=width - 6, rise=1)
             for share, y, height in zip(panel.shares, ys, heights, strict=False):
-                middle, size = y + height / 2, length * share.amount.share_of(peak)
-                bar(sheet, share, left, middle - _THICKNESS / 2, size, _THICKNESS)
+                middle = y + height / 2
+                size = _draw_row(sheet, share, left, middle - _THICKNESS / 2, length, peak)
                 sheet.write((left + size + 4, middle), _number(bars, share), SMALL)
             sheet.line(Pen(LINE), (left, ys[0]), (left, ys[-1]))
             sheet.write((left, ys[-1] + 3), panel.footer, ASIDE, rise=0)
         top = ys[-1] + 16
+
+
+def _draw_row(
+    sheet: Sheet, share: Share, left: float, top: float, length: float, peak: Number
+) -> float:
+    """Draw a bar, which is pale over any range that is left open, and give its length."""
+    colour, value = share.label.colour, share.amount.value or 0
+    least, most = share.amount.ends or (value, value)
+    for end, fill in {most: tint(colour, 0.25), least: colour}.items():
+        if end:
+            size = length * float(ratio(end, peak))
+            sheet.add(Box(left, top, size, _THICKNESS, fill, outline(colour)))
+    return length * float(ratio(most, peak))
 
 
 def _number(bars: Bars, share: Share) -> str:

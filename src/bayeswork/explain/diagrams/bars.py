@@ -52,6 +52,7 @@ _MOST_SEGMENTS = 10
 # On an axis, the ends are cut where every panel is below this share of its peak.
 _VISIBLE = 1e-3
 _FLOAT_RANGE = 10**250
+_RANGES = "Where the facts leave a probability open, the range that they allow is given."
 
 Column = Mapping[Combination, Chance | None]
 T = TypeVar("T")
@@ -70,7 +71,11 @@ class _Axis:
     def panel(
         self, title: str, column: Column, marked: Collection[Combination] = (), footer: str = ""
     ) -> Panel:
-        amounts = self.reader.numerals.alike(column.get(values, 0) for values in self.values)
+        numerals, chances = self.reader.numerals, [column.get(values, 0) for values in self.values]
+        amounts = (
+            numerals.ranged(chance) if isinstance(chance, Bounds) else amount
+            for chance, amount in zip(chances, numerals.alike(chances), strict=True)
+        )
         shares = (
             Share(self.label(values), amount, "asked" if values in marked else "plain")
             for values, amount in zip(self.values, amounts, strict=True)
@@ -97,7 +102,7 @@ def _axis(
         for values, size in sizes.items():
             heights[values] = heights.get(values, 0) + size / peak
     is_open = any(isinstance(p, Bounds) for column in columns for p in column.values())
-    notes = [OPEN] if is_open else []
+    notes = [_RANGES] if is_open else []
     numbers: dict[Combination, Number] = {
         values: values[0]
         for values in heights

@@ -30,6 +30,8 @@ class Quantity(NamedTuple):
     text: str
     # What may follow a fraction, such as "≈ 0.643".
     decimal: str = ""
+    # The least and the most that an open number can be, where its text gives them.
+    ends: tuple[Number, Number] | None = None
 
     @property
     def size(self) -> float:
@@ -105,7 +107,8 @@ def _in_words(panels: Iterable[Panel]) -> Iterable[str]:
 def tallest(*panels: Panel) -> Number:
     """The amount that fills the scale of these panels."""
     amounts = [share.amount for panel in panels for share in panel.shares]
-    return max(1 if amount == UNKNOWN else amount.value or 0 for amount in amounts) or 1
+    known = (amount.ends[1] if amount.ends else amount.value or 0 for amount in amounts)
+    return 1 if UNKNOWN in amounts else max(known) or 1
 
 
 class TwoWay(NamedTuple):

@@ -63,6 +63,11 @@ class Numerals:
             Quantity(q.value, self._decimal(q.value)) if q.value and q.decimal else q for q in spelt
         ]
 
+    def ranged(self, bounds: Bounds) -> Quantity:
+        """An open probability, where a figure has room for its range."""
+        low, high = self.alike((bounds.low, bounds.high))
+        return Quantity(None, f"{low.text} to {high.text}", ends=(bounds.low, bounds.high))
+
     def count(self, value: Number | Bounds) -> Quantity:
         if isinstance(value, Bounds) or self.blank:
             return self.quantity(value)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import accumulate
+from statistics import fmean
 
 from bayeswork.figures.marks import Point, Points
 
@@ -56,11 +57,7 @@ def spread(wanted: Sequence[float], sizes: Sequence[float]) -> list[float]:
     blocks: list[list[float]] = []
     for centre, place in zip(wanted, packed, strict=True):
         blocks.append([centre - place])
-        while len(blocks) > 1 and _mean(blocks[-2]) > _mean(blocks[-1]):
+        while len(blocks) > 1 and fmean(blocks[-2]) > fmean(blocks[-1]):
             blocks[-2:] = [blocks[-2] + blocks[-1]]
-    moves = (_mean(block) for block in blocks for _ in block)
+    moves = (fmean(block) for block in blocks for _ in block)
     return [place + move for place, move in zip(packed, moves, strict=True)]
-
-
-def _mean(numbers: Sequence[float]) -> float:
-    return sum(numbers) / len(numbers)

@@ -23,7 +23,7 @@ from bayeswork.model.problem import Decision
 from bayeswork.model.questions import AskIndependent
 from bayeswork.model.wording import series
 
-CHOICE = "choice"
+_CHOICE = "choice"
 _INFORMATION = "value of information"
 # Past so many results, their probabilities and means are tabled and not derived.
 _MOST_DERIVED = {"brief": 0, "normal": 3, "full": 8}
@@ -54,7 +54,7 @@ def best_work(sheet: Sheet, best: Best, evidence: Evidence) -> None:
         means_work(sheet, decision, list(verdict.expected), evidence)
         sheet.add(payoff_table(sheet, decision, evidence))
         extreme = "greatest" if decision.by == "utility" else "least"
-        sheet.say(CHOICE, f"The best option is that with the {extreme} expected {decision.by}.")
+        sheet.say(_CHOICE, f"The best option is that with the {extreme} expected {decision.by}.")
     if best.threshold and sheet.depth != "brief" and decision not in sheet.shown:
         sheet.shown.add(decision)
         _threshold_work(sheet, decision, best.threshold)
@@ -69,12 +69,12 @@ def _open_work(sheet: Sheet, best: Best, evidence: Evidence) -> None:
     leader = (*best.verdict.best, *best.contenders)[0]
     rivals = [option for option in best.contenders or best.verdict.expected if option != leader]
     sheet.say(
-        CHOICE,
+        _CHOICE,
         "The facts leave the means open, and they move together. "
         "An option is best throughout if its lead over each other one is never below 0.",
     )
     for rival in rivals[:_MOST_RIVALS]:
-        sheet.say(CHOICE, f"The lead of {leader} over {rival}:")
+        sheet.say(_CHOICE, f"The lead of {leader} over {rival}:")
         expression_work(sheet, mean_lead(best.decision, evidence, leader, rival), "standard")
 
 
@@ -100,7 +100,7 @@ def worth_work(sheet: Sheet, term: Measure, found: Worth) -> Expr:
         return sheet.calculate(SUMMARY, (title,), sheet.math(term), None, Literal(found.value))
     before = means_work(sheet, decision, list(found.before.expected), evidence)[now]
     title = f"Without the information, the best option is {now}, with expected {decision.by} "
-    sheet.say(CHOICE, title, before, ".")
+    sheet.say(_CHOICE, title, before, ".")
     independence_work(sheet, decision, found.findings, evidence)
     products = [times(*pair) for pair in _outcomes_work(sheet, found, evidence)]
     if len(products) > MOST_TERMS:

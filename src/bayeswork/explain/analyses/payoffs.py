@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bayeswork.answers.decisions.options import expectation
 from bayeswork.answers.decisions.states import listed_states
-from bayeswork.explain.notation import Big, Call, Infix, Name, Words
+from bayeswork.explain.notation import Big, Call, Infix, Math, Name, Words
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.solutions.measures import term_work
 from bayeswork.explain.spelling import spelt_out
@@ -14,7 +14,6 @@ from bayeswork.explain.terms import MOST_TERMS, chance_under, plus, spelt, times
 from bayeswork.model.expressions import Evidence, Expr, Measure, names_in
 from bayeswork.model.problem import Decision
 
-RULE = "expectation"
 _STATE = Name("state")
 
 
@@ -54,18 +53,18 @@ def chance_work(sheet: Sheet, event: Expr, evidence: Evidence) -> Expr:
 
 def _mean(
     sheet: Sheet, decision: Decision, option: str, term: Measure, rows: Sequence[_Row]
-) -> Expr:
+) -> None:
     title, payoff = (f"The expected {decision.by} of {option}",), dict(decision.options)[option]
+    formula: Math | None
     if not names_in(payoff):
-        numbers = spelt_out(sheet.solver.closed(payoff))
-        return sheet.calculate(RULE, title, sheet.math(term), None, numbers)
-    if rows:
-        summand = Infix("*", (Call("P", (_STATE,)), Name(decision.by)))
+        formula, numbers = None, spelt_out(sheet.solver.closed(payoff))
+    elif rows:
+        formula = Big("sum", _STATE, Infix("*", (Call("P", (_STATE,)), Name(decision.by))))
         numbers = plus(times(row.chance, row.payoffs[option]) for row in rows)
-        return sheet.calculate(RULE, title, sheet.math(term), Big("sum", _STATE, summand), numbers)
-    mean = Measure("E", (payoff,), term.evidence)
-    numbers = term_work(sheet, mean, "standard", alone=False)
-    return sheet.calculate(RULE, title, sheet.math(term), sheet.math(mean), numbers)
+    else:
+        mean = Measure("E", (payoff,), term.evidence)
+        formula, numbers = sheet.math(mean), term_work(sheet, mean, "standard", alone=False)
+    sheet.calculate("expectation", title, sheet.math(term), formula, numbers)
 
 
 def payoff_table(sheet: Sheet, decision: Decision, evidence: Evidence) -> Grid:

@@ -1,13 +1,11 @@
-"""Bars: a distribution, a Bayes table, a panel a case, a run of updates, and what urns hold."""
+"""Bars: a distribution, a Bayes table, a panel a case, and a run of updates."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from bayeswork.answers.results import BayesTable, Choice, Combination, Interval, Updates
 from bayeswork.explain.diagrams.data import (
     Bars,
-    Contents,
     Curve,
     Curves,
     Diagram,
@@ -18,9 +16,8 @@ from bayeswork.explain.diagrams.data import (
     equation,
 )
 from bayeswork.explain.diagrams.focus import Topic, answer_line
-from bayeswork.explain.diagrams.folding import FOLDED, OTHERS, outcomes_within
+from bayeswork.explain.diagrams.folding import cases_shown, spaced
 from bayeswork.explain.diagrams.reader import (
-    OPEN,
     Chance,
     Reader,
     evidence_wording,
@@ -35,27 +32,22 @@ from bayeswork.model.expressions import (
     Evidence,
     Expr,
     Measure,
-    equals,
     event_of,
-    names_in,
 )
-from bayeswork.model.numbers import Number, simplest
+from bayeswork.model.numbers import Number
 from bayeswork.model.questions import AskMode, AskNumber, AskRegion, AskUpdates
 
 _MOST_ROWS = 24
 # More numbers than this go along an axis, and not a row each.
 _MOST_NUMBER_ROWS = 12
-_MOST_PANELS = 12
 _MOST_GROUPED = 20
 _MOST_LINES = 6
-_MOST_SEGMENTS = 10
 # On an axis, the ends are cut where every panel is below this share of its peak.
 _VISIBLE = 1e-3
 _FLOAT_RANGE = 10**250
 _RANGES = "Where the facts leave a probability open, the range that they allow is given."
 
 Column = Mapping[Combination, Chance | None]
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,16 +204,8 @@ def _column(table: BayesTable, numbers: Sequence[Chance | None]) -> Column:
     return dict(zip(table.hypotheses, numbers, strict=True))
 
 
-def _cases(
-    reader: Reader, each: tuple[Expr, ...], evidence: Evidence
-) -> tuple[list[Combination], tuple[str, ...]]:
-    cases = list(reader.possible(each, evidence))
-    note = f"Folded to fit: {_MOST_PANELS} of the {len(cases):,} cases are shown."
-    return _spaced(cases, _MOST_PANELS), (note,) if len(cases) > _MOST_PANELS else ()
-
-
 def by_case(reader: Reader, topic: Topic, subjects: tuple[Expr, ...]) -> Diagram:
-    cases, notes = _cases(reader, topic.each, topic.evidence)
+    cases, notes = cases_shown(reader, topic.each, topic.evidence)
     events = [event_of(topic.each, case) for case in cases]
     columns = [reader.outcomes(subjects, topic.evidence.and_given(event)) for event in events]
     axis = _axis(reader, subjects, *columns)
@@ -239,7 +223,7 @@ def updates(reader: Reader, ask: AskUpdates) -> Diagram:
     axis = _axis(reader, (ask.subject,), columns[0], columns[-1], most=_MOST_LINES)
     title = f"Belief about {subject}, step by step"
     if axis.places:
-        steps = _spaced(range(len(columns)), 4)
+        steps = spaced(range(len(columns)), 4)
         panels = (axis.panel(_after(step), columns[step]) for step in steps)
         return Diagram(title, axis.bars(*panels, same_scale=False), notes=axis.notes)
     labels = told_apart([reader.label((ask.subject,), values) for values in axis.values])
@@ -260,48 +244,3 @@ def updates(reader: Reader, ask: AskUpdates) -> Diagram:
 
 def _after(step: int) -> str:
     return f"after {step:,} observation{'s' * (step > 1)}" if step else "prior"
-
-
-def contents(reader: Reader, topic: Topic, subject: Expr) -> Diagram:
-    """What the subject is drawn from in each case, before anything is taken out."""
-    each = topic.each or tuple(s for s in reader.structure.stages(subject) if s != subject)
-    cases, notes = _cases(reader, each, NO_EVIDENCE) if each else ([()], ())
-    sizes = [reader.structure.urn_size(subject, dict(zip(each, c, strict=True))) for c in cases]
-    panels = [
-        _urn(reader, subject, each, case, None if None in sizes else size)
-        for case, size in zip(cases, sizes, strict=True)
-    ]
-    shares = [share for panel in panels for share in panel.shares]
-    notes += (FOLDED,) * any(share.label == OTHERS for share in shares)
-    notes += (OPEN,) * any(share.amount.value is None for share in shares)
-    name = names_in(subject)[0]
-    title = f"What each {wording(*each)} holds" if each else f"What {name} is drawn from"
-    return Diagram(title, Contents(tuple(panels)), notes=notes)
-
-
-def _urn(
-    reader: Reader, subject: Expr, each: tuple[Expr, ...], case: Combination, size: Number | None
-) -> Panel:
-    """The counts in an urn of a known size, and otherwise its shares."""
-    evidence, numerals = NO_EVIDENCE.and_given(*map(equals, each, case)), reader.numerals
-    shares = (
-        Share(
-            outcome.label,
-            numerals.quantity(outcome.chance)
-            if size is None or isinstance(outcome.chance, Bounds)
-            else numerals.count(simplest(outcome.chance * size)),
-        )
-        for outcome in outcomes_within(_MOST_SEGMENTS, reader, (subject,), evidence)
-    )
-    footer = "" if size is None else f"{numerals.count(size).text} in all"
-    return Panel(reader.label(each, case).text if each else "", tuple(shares), footer)
-
-
-def _spaced(items: Sequence[T], most: int) -> list[T]:
-    """At most so many of the items, evenly spaced from the first to the last.
-
-    >>> _spaced(range(10), 4)
-    [0, 3, 6, 9]
-    """
-    picks = {round(step * (len(items) - 1) / (most - 1)) for step in range(most)}
-    return [items[at] for at in sorted(picks)]

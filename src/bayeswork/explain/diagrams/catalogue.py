@@ -3,14 +3,21 @@
 from collections.abc import Callable, Mapping
 
 from bayeswork.explain.diagrams import bars, joint
-from bayeswork.explain.diagrams import subjects as choice
 from bayeswork.explain.diagrams.convergence import convergence
 from bayeswork.explain.diagrams.data import Diagram
 from bayeswork.explain.diagrams.focus import Topic, topic_of
 from bayeswork.explain.diagrams.icons import icons
 from bayeswork.explain.diagrams.network import network
 from bayeswork.explain.diagrams.reader import Reader
+from bayeswork.explain.diagrams.subjects import (
+    compared,
+    events_of,
+    sides_of,
+    stages_of,
+    wrong_subjects,
+)
 from bayeswork.explain.diagrams.tree import tree
+from bayeswork.explain.diagrams.urns import contents
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     DECISION_MEASURES,
@@ -66,11 +73,11 @@ def _bars(reader: Reader, topic: Topic) -> Diagram:
         return curves
     if isinstance(topic.ask, AskUpdates):
         return bars.updates(reader, topic.ask)
-    subjects = choice.stages(reader, topic) if topic.named else topic.subjects
+    subjects = stages_of(reader, topic) if topic.named else topic.subjects
     if not subjects and topic.event:
-        subjects = (choice.compared(topic.event),)
+        subjects = (compared(topic.event),)
     if not subjects:
-        raise choice.wrong_subjects("bars needs a variable or an event", "bars(jar)")
+        raise wrong_subjects("bars needs a variable or an event", "bars(jar)")
     if topic.each:
         return bars.by_case(reader, topic, subjects)
     asks_chances = topic.event or isinstance(topic.ask, AskDistribution)
@@ -95,29 +102,16 @@ def is_inference(reader: Reader, topic: Topic, subjects: tuple[Expr, ...]) -> bo
     )
 
 
-def _contents(reader: Reader, topic: Topic) -> Diagram:
-    stages = choice.stages(reader, topic)
-    last = names_in(*stages)[-1:]
-    subject = next((stage for stage in stages if names_in(stage) == last), None)
-    if not isinstance(subject, Ref):
-        raise choice.wrong_subjects("contents needs the variable that is drawn", "contents(gummy)")
-    return bars.contents(reader, topic, subject)
-
-
 FIGURES: Mapping[FigureName, Callable[[Reader, Topic], Diagram]] = {
-    "tree": lambda reader, topic: tree(reader, topic, choice.stages(reader, topic)),
-    "sankey": lambda reader, topic: joint.sankey(
-        reader, topic, choice.sides(reader, topic, "sankey")
-    ),
-    "table": lambda reader, topic: joint.table(reader, topic, choice.sides(reader, topic, "table")),
+    "tree": lambda reader, topic: tree(reader, topic, stages_of(reader, topic)),
+    "sankey": lambda reader, topic: joint.sankey(reader, topic, sides_of(reader, topic, "sankey")),
+    "table": lambda reader, topic: joint.table(reader, topic, sides_of(reader, topic, "table")),
     "venn": lambda reader, topic: joint.venn(
-        reader, topic, choice.events(reader, topic, "venn", (2, 3))
+        reader, topic, events_of(reader, topic, "venn", (2, 3))
     ),
-    "icons": lambda reader, topic: icons(
-        reader, topic, choice.events(reader, topic, "icons", (1, 2))
-    ),
+    "icons": lambda reader, topic: icons(reader, topic, events_of(reader, topic, "icons", (1, 2))),
     "bars": _bars,
-    "contents": _contents,
+    "contents": contents,
     "network": network,
     "convergence": convergence,
 }

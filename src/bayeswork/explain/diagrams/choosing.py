@@ -3,20 +3,23 @@
 from fractions import Fraction
 
 from bayeswork.explain.diagrams import bars
-from bayeswork.explain.diagrams import subjects as choice
 from bayeswork.explain.diagrams.catalogue import FIGURES, density_diagram, is_analysis, is_inference
 from bayeswork.explain.diagrams.data import Diagram
 from bayeswork.explain.diagrams.focus import Topic, topic_of
 from bayeswork.explain.diagrams.network import network
 from bayeswork.explain.diagrams.reader import Reader
+from bayeswork.explain.diagrams.subjects import (
+    compared,
+    stages_of,
+)
 from bayeswork.explain.diagrams.tree import fits_in
-from bayeswork.model.bases import Cases, Facts
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     Ref,
     kind_of,
     names_in,
 )
+from bayeswork.model.network import Network
 from bayeswork.model.questions import (
     Ask,
     AskCheck,
@@ -37,8 +40,6 @@ def fitting_diagram(reader: Reader, ask: Ask) -> Diagram | None:
     topic = topic_of(Show("bars", ask=ask))
     if not (names_in(*topic.mentioned) or is_analysis(ask)):
         return None
-    base = reader.solver.problem.base
-    is_network = base is not None and not isinstance(base, Facts | Cases)
     try:
         if is_analysis(ask):
             from bayeswork.explain.diagrams.analyses.choosing import analysis_diagram
@@ -46,7 +47,7 @@ def fitting_diagram(reader: Reader, ask: Ask) -> Diagram | None:
             return analysis_diagram(reader, ask)
         if curves := density_diagram(reader, topic):
             return curves
-        if is_network and topic.event:
+        if isinstance(reader.solver.problem.base, Network) and topic.event:
             return network(reader, topic)
         if reader.structure.is_vast(*topic.mentioned):
             return _cheap_diagram(reader, topic)
@@ -61,7 +62,7 @@ def fitting_diagram(reader: Reader, ask: Ask) -> Diagram | None:
 
 def _cheap_diagram(reader: Reader, topic: Topic) -> Diagram | None:
     """A figure that costs about as much as its answer did."""
-    subjects = (choice.compared(topic.event),) if topic.event else topic.subjects
+    subjects = (compared(topic.event),) if topic.event else topic.subjects
     is_root = all(isinstance(s, Ref) and not reader.structure.parents(s) for s in subjects)
     if is_root or not isinstance(topic.ask, AskNumber | AskCheck | AskIndependent):
         return FIGURES["bars"](reader, topic)
@@ -74,7 +75,7 @@ def _fitting_figure(reader: Reader, topic: Topic) -> FigureName:
         if topic.each or len(topic.subjects) == 1:
             return "bars"
         return "table" if len(topic.subjects) == 2 else "tree"
-    stages = choice.stages(reader, topic)
+    stages = stages_of(reader, topic)
     truths = all(kind_of(stage) == "truth" for stage in stages)
     if len(stages) == 1:
         return "bars"

@@ -13,6 +13,7 @@ from bayeswork.explain.densities.areas import stretch_of
 from bayeswork.explain.diagrams.colours import GREY, PALETTE
 from bayeswork.explain.diagrams.data import Contours, Curve, Densities, Diagram, Label, equation
 from bayeswork.explain.diagrams.focus import Topic, answer_line
+from bayeswork.explain.diagrams.folding import spaced
 from bayeswork.explain.diagrams.numerals import GAP, rounded
 from bayeswork.explain.diagrams.reader import Reader, titled, told_apart, wording
 from bayeswork.model.errors import BayesworkError
@@ -155,13 +156,12 @@ def _several(subject: Expr, title: str, labelled: dict[Label, Marginal], is_fan:
 
 
 def _fan(reader: Reader, subject: Expr, evidence: Evidence) -> Diagram:
-    seen, last = evidence.observations, _MOST_CURVES - 1
-    counts = sorted({round(len(seen) * step / last) for step in range(_MOST_CURVES)})
+    seen = evidence.observations
     labelled = {
         Label(f"after {count}" if count else "prior", _BLUE if count else GREY): densities.marginal(
             reader.solver, subject, Evidence(seen[:count])
         )
-        for count in counts
+        for count in spaced(range(len(seen) + 1), _MOST_CURVES)
     }
     return _several(
         subject,

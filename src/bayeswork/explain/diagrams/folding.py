@@ -1,7 +1,8 @@
-"""The values of some subjects, with those that a figure has no room for put together."""
+"""The values of some subjects, cut down to those that a figure has room for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from bayeswork.answers.results import Combination
 from bayeswork.explain.diagrams.colours import GREY
@@ -12,6 +13,9 @@ from bayeswork.model.expressions import Apply, Evidence, Expr, event_of, negatio
 OTHERS = Label("any other", GREY)
 FOLDED = f"Folded to fit: the values that matter least are put together as “{OTHERS.text}”."
 _MOST_KEPT = 7
+_MOST_PANELS = 12
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +60,21 @@ def outcomes_within(
         rest = negation(Apply("or", tuple(outcome.event for outcome in found)))
         found.append(Outcome((), OTHERS, rest, reader.solver.probability(rest, evidence)))
     return found
+
+
+def cases_shown(
+    reader: Reader, each: tuple[Expr, ...], evidence: Evidence
+) -> tuple[list[Combination], tuple[str, ...]]:
+    cases = list(reader.possible(each, evidence))
+    note = f"Folded to fit: {_MOST_PANELS} of the {len(cases):,} cases are shown."
+    return spaced(cases, _MOST_PANELS), (note,) if len(cases) > _MOST_PANELS else ()
+
+
+def spaced(items: Sequence[T], most: int) -> list[T]:
+    """At most so many of the items, evenly spaced from the first to the last.
+
+    >>> spaced(range(10), 4)
+    [0, 3, 6, 9]
+    """
+    picks = {round(step * (len(items) - 1) / (most - 1)) for step in range(most)}
+    return [items[at] for at in sorted(picks)]

@@ -6,10 +6,11 @@ from bayeswork.explain.diagrams.data import Diagram, Graph, Panel, Role, Share
 from bayeswork.explain.diagrams.focus import Topic
 from bayeswork.explain.diagrams.folding import outcomes_within
 from bayeswork.explain.diagrams.reader import Reader, titled, wording
-from bayeswork.model.bases import Cases, Facts
+from bayeswork.model.bases import Facts
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Evidence, Ref
 from bayeswork.model.laws import FromBase
+from bayeswork.model.network import Network
 from bayeswork.model.values import value_text
 
 _MOST_NODES = 40
@@ -57,7 +58,7 @@ def _parents(reader: Reader, mentioned: Sequence[Ref]) -> tuple[Parents, bool]:
     """The draws that might be shown, with their parents, and whether any repeats are left out."""
     structure, problem = reader.structure, reader.solver.problem
     laws = (variable.law for variable in problem.variables.values())
-    if isinstance(problem.base, Facts | Cases | None) and all(law == FromBase() for law in laws):
+    if not isinstance(problem.base, Network) and all(law == FromBase() for law in laws):
         cause = "only a story or a network file has arrows to draw"
         raise BayesworkError("unsupported", cause, mend="try tree, venn or table")
     runs = [structure.repeats(structure.whole(name)) for name in problem.variables]

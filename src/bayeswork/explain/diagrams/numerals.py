@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal as OneOf
 
 from bayeswork.explain.diagrams.data import UNKNOWN, Quantity
-from bayeswork.model.bases import Facts, Relation
+from bayeswork.explain.diagrams.structure import relations
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.expressions import Expr, Literal, walk
 from bayeswork.model.laws import expressions_in
@@ -124,8 +124,3 @@ def _stated(problem: Problem) -> Iterator[Expr]:
         yield from expressions_in(variable.law)
     for relation in relations(problem):
         yield from (relation.left, relation.right)
-
-
-def relations(problem: Problem) -> list[Relation]:
-    facts = problem.base.facts if isinstance(problem.base, Facts) else ()
-    return [fact for fact in facts if isinstance(fact, Relation)]

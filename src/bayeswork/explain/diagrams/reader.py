@@ -9,8 +9,8 @@ from bayeswork.answers.results import Combination, Distribution, Table
 from bayeswork.answers.solver import Solver
 from bayeswork.explain.diagrams.colours import GREY, PALETTE, Colours
 from bayeswork.explain.diagrams.data import Label, Quantity
-from bayeswork.explain.diagrams.numerals import numerals_of, relations
-from bayeswork.explain.diagrams.structure import Structure
+from bayeswork.explain.diagrams.numerals import numerals_of
+from bayeswork.explain.diagrams.structure import Structure, relations
 from bayeswork.explain.terms import OPPOSITE
 from bayeswork.model.bases import Cases
 from bayeswork.model.bounds import Bounds

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from bayeswork.explain.diagrams.numerals import relations
-from bayeswork.model.bases import Cases, Facts
+from bayeswork.model.bases import Facts, Relation
 from bayeswork.model.expressions import (
     TRUE,
     Aggregate,
@@ -21,22 +20,15 @@ from bayeswork.model.expressions import (
     with_index,
 )
 from bayeswork.model.laws import (
-    Branch,
-    Certain,
     Family,
-    Law,
-    Listed,
     Ranged,
-    Rows,
     branches,
     expressions_in,
     is_continuous,
     is_derived,
 )
-from bayeswork.model.numbers import Number
-from bayeswork.model.operations import operate
+from bayeswork.model.network import Network
 from bayeswork.model.problem import Problem
-from bayeswork.model.values import Value
 
 # No figure has room for more, so longer runs of repeats and of ancestors are cut here.
 _MOST_DRAWS = 64
@@ -89,7 +81,7 @@ class Structure:
         variable = self._problem.variables[draw.name]
         used = [*expressions_in(variable.law), *self._base_parents.get(draw.name, ())]
         if variable.repeat and draw.index:
-            at = _number(draw)
+            at = number_of(draw)
             used = [with_index(expr, variable.repeat.index, Literal(at)) for expr in used]
             if variable.repeat.replacement == "without":
                 used += self.repeats(Ref(draw.name, draw.kind))[: at - variable.repeat.first]
@@ -98,7 +90,7 @@ class Structure:
     @cached_property
     def _base_parents(self) -> Mapping[str, list[Expr]]:
         base = self._problem.base
-        if base is not None and not isinstance(base, Facts | Cases):
+        if isinstance(base, Network):
             return {node.name: list(map(self.whole, node.parents)) for node in base.nodes}
         found: dict[str, list[Expr]] = {}
         for part in walk(*(relation.left for relation in relations(self._problem))):
@@ -125,7 +117,7 @@ class Structure:
 
     def in_order(self, draws: Iterable[Ref]) -> tuple[Ref, ...]:
         """In the problem's order, but for a draw that has to wait for its parents."""
-        waiting = sorted(draws, key=lambda draw: (self._order[draw.name], _number(draw)))
+        waiting = sorted(draws, key=lambda draw: (self._order[draw.name], number_of(draw)))
         parents = {draw: set(self.parents(draw)) for draw in waiting}
         placed = []
         while waiting:
@@ -162,43 +154,12 @@ class Structure:
     def _is_derived(self, draw: Ref) -> bool:
         return is_derived(self._problem.variables[draw.name].law)
 
-    def urn_size(self, draw: Expr, known: Mapping[Expr, Value]) -> Number | None:
-        """How many things are left in the urn for this draw, if `known` says which urn it is."""
-        if not isinstance(draw, Ref):
-            return None
-        try:
-            law = self._law_in_case(draw, known)
-            if not isinstance(law, Listed) or law.style != "urn":
-                return None
-            counts = [self._value(count, draw, known) for _, count in law.entries if count]
-        except LookupError:
-            return None
-        repeat = self._problem.variables[draw.name].repeat
-        taken = sum(isinstance(other, Ref) and other.name == draw.name for other in known)
-        size = operate("+", *counts, -taken if repeat and repeat.replacement == "without" else 0)
-        return None if isinstance(size, str) else size
 
-    def _law_in_case(self, draw: Ref, known: Mapping[Expr, Value]) -> Law | None:
-        law: Law | None = self._problem.variables[draw.name].law
-        while isinstance(law, Rows | Branch):
-            if isinstance(law, Branch):
-                law = law.then if self._value(law.condition, draw, known) else law.otherwise
-            else:
-                case = tuple(self._value(subject, draw, known) for subject in law.subjects)
-                law = dict(law.rows).get(case, law.otherwise)
-        return law
-
-    def _value(self, expr: Expr, within: Ref, known: Mapping[Expr, Value]) -> Value:
-        def look_up(part: Ref | Measure) -> Value:
-            if part not in known and isinstance(part, Ref):
-                law = self._law_in_case(part, known)
-                if isinstance(law, Certain):
-                    return self._value(law.value, part, known)
-            return known[part]
-
-        repeat = self._problem.variables[within.name].repeat
-        return evaluate(expr, {repeat.index: _number(within)} if repeat else {}, look_up)
-
-
-def _number(draw: Ref) -> int:
+def number_of(draw: Ref) -> int:
+    """Which repeat a draw is, or 0 if its variable is not repeated."""
     return position(evaluate(draw.index), draw) if draw.index else 0
+
+
+def relations(problem: Problem) -> list[Relation]:
+    facts = problem.base.facts if isinstance(problem.base, Facts) else ()
+    return [fact for fact in facts if isinstance(fact, Relation)]

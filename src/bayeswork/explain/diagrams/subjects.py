@@ -17,7 +17,7 @@ from bayeswork.model.expressions import (
 from bayeswork.model.operations import COMPARISONS, CONNECTIVES
 
 
-def stages(reader: Reader, topic: Topic) -> tuple[Expr, ...]:
+def stages_of(reader: Reader, topic: Topic) -> tuple[Expr, ...]:
     """The subjects, if named or several, or else the draws that lead up to the question."""
     structure = reader.structure
     if topic.named or len(topic.subjects) > 1:
@@ -33,9 +33,9 @@ def _all_stages(reader: Reader) -> tuple[Expr, ...]:
     return structure.stages(*(draw for whole in wholes for draw in structure.repeats(whole)))
 
 
-def sides(reader: Reader, topic: Topic, figure: str) -> tuple[Expr, ...]:
+def sides_of(reader: Reader, topic: Topic, figure: str) -> tuple[Expr, ...]:
     """What goes down the side of a table or a Sankey diagram, and then what goes across."""
-    found = stages(reader, topic)
+    found = stages_of(reader, topic)
     if not topic.named and len(found) > 2:
         mentioned = reader.structure.in_order(reader.structure.draws_in(*topic.mentioned))
         found = mentioned[:3] if len(mentioned) > 1 else (found[0], found[-1])
@@ -50,7 +50,9 @@ def _with_another(reader: Reader, found: tuple[Expr, ...]) -> tuple[Expr, ...]:
     return tuple(dict.fromkeys((*found, *_all_stages(reader))))[:2]
 
 
-def events(reader: Reader, topic: Topic, figure: str, counts: tuple[int, int]) -> tuple[Expr, ...]:
+def events_of(
+    reader: Reader, topic: Topic, figure: str, counts: tuple[int, int]
+) -> tuple[Expr, ...]:
     """As many events as the figure can draw."""
     for subjects in _ways_to_read(reader, topic):
         if len(subjects) <= counts[1]:
@@ -62,7 +64,7 @@ def events(reader: Reader, topic: Topic, figure: str, counts: tuple[int, int]) -
 
 
 def _ways_to_read(reader: Reader, topic: Topic) -> Iterator[tuple[Expr, ...]]:
-    found = stages(reader, topic)
+    found = stages_of(reader, topic)
     if topic.named or all(kind_of(stage) == "truth" for stage in found):
         yield found
     if topic.named:

@@ -8,6 +8,7 @@ from bayeswork.explain.diagrams.data import Diagram, Fork, Tree, paths
 from bayeswork.explain.diagrams.focus import Focus, Topic, focus_on
 from bayeswork.explain.diagrams.folding import Outcome, outcomes_within
 from bayeswork.explain.diagrams.reader import OPEN, Chance, Reader, titled, wording
+from bayeswork.explain.diagrams.urns import urn_size
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.expressions import Expr, conjunction, conjuncts, event_of
 from bayeswork.model.numbers import simplest
@@ -19,11 +20,11 @@ _MOST_STAGES = 8
 # A fork of many branches is folded to this many, or more where it is the last.
 _FEW_BRANCHES = 6
 
-WHY_ONE = (
+_WHY_ONE = (
     "The paths sum to 1 because they are exclusive (any two part at some fork) and exhaustive"
     " (each fork has a branch for every possibility)."
 )
-FOLDED = "Folded to fit: a path that ends in “…” stands for all the paths that go on from it."
+_CUT_SHORT = "Folded to fit: a path that ends in “…” stands for all the paths that go on from it."
 
 
 def tree(reader: Reader, topic: Topic, stages: tuple[Expr, ...]) -> Diagram:
@@ -34,8 +35,8 @@ def tree(reader: Reader, topic: Topic, stages: tuple[Expr, ...]) -> Diagram:
     names = tuple(wording(stage) for stage in stages[: max(map(len, found))])
     named = listed(names) if len(names) <= 4 else f"{names[0]}, {names[1]}, … {names[-1]}"
     notes = {
-        WHY_ONE: True,
-        FOLDED: any(path[-1].folded for path in found),
+        _WHY_ONE: True,
+        _CUT_SHORT: any(path[-1].folded for path in found),
         OPEN: any(fork.chance.value is None for path in found for fork in path),
     }
     return Diagram(
@@ -90,7 +91,7 @@ class _Grower:
         reader, background = self.focus.reader, self.focus.background
         path, so_far = (*before, *outcome.values), self._event(before)
         known = dict(zip(self.stages, before, strict=False))
-        out_of = reader.structure.urn_size(self.stages[len(before)], known)
+        out_of = urn_size(reader.solver.problem, self.stages[len(before)], known)
         if self.focus.counted:
             out_of = reader.amount(so_far, background, counted=True).value
         event = conjunction(so_far, outcome.event)

@@ -3,6 +3,7 @@
 import pytest
 
 import bayeswork as bw
+from bayeswork.figures.marks import Line
 from bayeswork.model.errors import BayesworkError
 
 
@@ -36,3 +37,17 @@ def test_an_axis_past_the_largest_float_is_refused():
     model = bw.parse("p = 0.3\nx ~ bernoulli(p)")
     with pytest.raises(BayesworkError, match="too large to draw"):
         model.draw("tornado(sensitivity(P(x) * 10^400))")
+
+
+def test_a_curve_along_a_constant_too_small_for_a_float_is_drawn_or_refused():
+    chance = bw.parse("p = 1e-5000\nx ~ bernoulli(p)").draw("curve(sensitivity(P(x), p))")
+    assert chance.scene.description.startswith("How the answer moves with p. P(x) against p. ")
+    with pytest.raises(BayesworkError, match="too close together to draw"):
+        bw.parse("p = 1e-5000\nx ~ bernoulli(0.5)").draw("curve(sensitivity(P(x) * p, p))")
+
+
+def test_a_curve_just_below_zero_fills_its_axes():
+    model = bw.parse("p = 0.5\nx ~ bernoulli(p)")
+    marks = model.draw("curve(sensitivity(-P(x) / 1000, p))").scene.marks
+    curve = max((mark.points for mark in marks if isinstance(mark, Line)), key=len)
+    assert curve[-1][1] - curve[0][1] > 150

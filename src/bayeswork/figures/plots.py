@@ -160,7 +160,7 @@ def draw_curves(sheet: Sheet, curves: Curves) -> None:
     across = Scale(left, right, all(x == int(x) for x, _ in points))
     if curves.logarithmic:
         across = Scale(math.log10(left), math.log10(right), logarithmic=True)
-    plot = Plot(across, Scale(min(low, 0), high * 1.05 or 1), 0, 170)
+    plot = Plot(across, Scale(min(low, 0), high * 1.05 if high or low else 1), 0, 170)
     if curves.band:
         sheet.add(Shape(tuple(plot.place(*point) for point in curves.band), tint(LINE, 0.2)))
     plot.draw_grid(sheet)

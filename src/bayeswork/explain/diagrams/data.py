@@ -222,7 +222,8 @@ class Curves(NamedTuple):
     logarithmic: bool = False
 
     def in_words(self) -> Iterable[str]:
-        return (f"{self.up} against {self.across}", *(curve.label.text for curve in self.curves))
+        names = filter(None, (curve.label.text for curve in self.curves))
+        return (f"{self.up} against {self.across}", *names)
 
 
 class Densities(NamedTuple):

@@ -64,7 +64,7 @@ class Structure:
                     position(evaluate(index), expr),
                     self._problem.variables[expr.name].repeat,
                 )
-                if repeat and repeat.first <= at <= (repeat.last or at):
+                if repeat and repeat.first <= at and (repeat.last is None or at <= repeat.last):
                     yield Ref(expr.name, expr.kind, Literal(at))
             case Aggregate() if is_constant(expr.first) and is_constant(expr.last):
                 first, last = (position(evaluate(end), expr) for end in (expr.first, expr.last))

@@ -60,11 +60,15 @@ def waterfall(reader: Reader, why: Why) -> Diagram:
 
 
 def curve(result: Sensitivity) -> Diagram:
+    if float(result.low) == float(result.high):
+        cause = "the numbers here are too close together to draw"
+        raise BayesworkError("limit", cause, mend="state them in smaller units")
     name, is_decision = tidy(result.constant), bool(result.series[1:])
     flips = [flip for stability in result.decisions for flip in stability.flips]
     marks, positive = [result.stated, *(flip.at for flip in flips)], result.places[1]
     # On an even scale, marks this close to 0 would lie on the axis.
     is_logarithmic = result.low == 0 and positive <= min(marks) <= result.high * _CRAMPED
+    is_logarithmic = is_logarithmic and float(min(marks)) > 0
     lines = [
         Curve(Label(label, colour), tuple(p for p in points if p[0] or not is_logarithmic))
         for series, colour in zip(result.series, cycle(PALETTE), strict=False)

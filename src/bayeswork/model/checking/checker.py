@@ -56,6 +56,8 @@ class Checker:
         self.turns = 1
         # The variables that are being defined, which only the formula of a density can use.
         self.drawn: tuple[Ref, ...] = ()
+        # The comparison that was last entered, which a refusal can quote.
+        self.comparison: Node | None = None
         # The unknowns of a density's formula, and the indices of a sum that is being written out.
         self._locals: dict[str, Expr] = {}
 

@@ -31,6 +31,7 @@ _BLANK = Literal(BLANK)
 
 
 def compared(checker: "Checker", node: Node) -> Expr:
+    checker.comparison = node
     if node.form == "in":
         return _member(checker, node)
     operands, signs = node.parts[::2], node.parts[1::2]

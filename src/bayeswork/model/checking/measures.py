@@ -31,6 +31,8 @@ EVERYONE = ("all", "All", "total", "Total", "everyone", "Ω", "ξ")
 
 
 def measure(checker: "Checker", call: Node) -> Measure:
+    if call.text == "median":
+        repeats.refuse_median(checker, call)
     if checker.evidence is None:
         cause = f"{call.text}(...) is a question, and the story cannot depend on an answer"
         raise call.error("model", cause, "put in the number, or the variable that it is about")

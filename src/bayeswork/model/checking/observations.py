@@ -7,7 +7,7 @@ from bayeswork.model.checking import bases, comparisons, laws, repeats
 from bayeswork.model.checking.amounts import numbers_in
 from bayeswork.model.checking.cells import label_for, tidy
 from bayeswork.model.checking.checker import Checker
-from bayeswork.model.checking.scope import listing, suggestion
+from bayeswork.model.checking.scope import first_of, listing, several_of, suggestion
 from bayeswork.model.errors import BayesworkError, Place
 from bayeswork.model.expressions import (
     Aggregate,
@@ -29,8 +29,9 @@ from bayeswork.model.expressions import (
     walk,
 )
 from bayeswork.model.numbers import INFINITY
+from bayeswork.model.precedence import SUM
 from bayeswork.model.problem import Variable
-from bayeswork.model.spelling import spell, write
+from bayeswork.model.spelling import spell, write, write_all
 from bayeswork.model.syntax import Node, Statement
 from bayeswork.model.values import Value
 
@@ -71,6 +72,7 @@ class Observed:
             cells = _column(_repeats(checker, subject), others, files)
             self._add(self._in_turn(checker, subject, cells, place))
         else:
+            subject = _with_bare_list(checker, subject)
             has_lists = subject.form == "and" and any(_lists(checker, p) for p in subject.parts)
             for part in subject.parts if has_lists else (subject,):
                 self._add(self._steps(checker, part, place))
@@ -101,6 +103,8 @@ class Observed:
             name = next(iter(names_in(*events)))
             cause = f"{write(node)} is observed twice, but one name is one draw"
             mend = f"for several, define {name}[2] ~ ... and observe {name}[1] and {name}[2]"
+            if any(isinstance(part, Ref) and part.index for part in walk(*events)):
+                mend = "remove one, or give it the index of another repeat"
             raise node.error("model", cause, mend)
         self._events.update(plain)
 
@@ -169,17 +173,40 @@ def _repeats(checker: Checker, whole: Node) -> Variable:
 
 
 def _items(checker: Checker, whole: Node, right: Node) -> list[Value]:
+    variable = checker.scope.variables[whole.text]
     items = comparisons.listed(checker, right)
-    name, value = whole.text, write(right)
     if not items:
-        mend = (
-            f"write {name} = [{value}] for the next, {name}[1] = {value}, or all({name} = {value})"
-        )
-        if items is not None:
-            mend = f"list the values seen, as in {name} = [H, T]"
+        mend = _as_list(checker, whole, right)
         raise right.error("name", f"{write(whole)} is several repeats, and needs a list", mend)
-    subject = Ref(name, checker.scope.variables[name].kind)
-    return [comparisons.value_of(checker, item, subject) for item in items]
+    return [comparisons.value_of(checker, item, Ref(whole.text, variable.kind)) for item in items]
+
+
+def _as_list(checker: Checker, whole: Node, right: Node) -> str:
+    """How to observe repeats that are set equal to something other than a list of values."""
+    variable = checker.scope.variables[whole.text]
+    said, value = write(whole), write(right, SUM)
+    if right.form in ("list", "set", "and"):
+        return f"list the values seen, as in {said} = [{write_all(right.parts) or 'H, T'}]"
+    every = f"all({write(several_of(variable, whole))} = {value})"
+    if whole.parts or any(node.text in checker.scope.variables for node in right.walk()):
+        return f"write {every}, or list a value for each in square brackets"
+    first = first_of(variable)
+    return f"write {said} = [{value}] for the next, {first} = {value}, or {every}"
+
+
+def _with_bare_list(checker: Checker, subject: Node) -> Node:
+    """`x = H, H, T` as `x = (H, H, T)`, so that its refusal quotes every value."""
+    match subject:
+        case Node("and", (Node(_, (whole, sign, Node(_, ()) as value)) as first, *others)):
+            are_values = all(_is_value(checker, whole, node) for node in others)
+            if are_values and _lists(checker, first) and not comparisons.listed(checker, value):
+                values = subject._replace(parts=(value, *others), start=value.start)
+                return first._replace(parts=(whole, sign, values))
+    return subject
+
+
+def _is_value(checker: Checker, whole: Node, node: Node) -> bool:
+    return node.form in ("number", "truth") or (whole.text, node.text) in checker.scope.labelled
 
 
 def _column(variable: Variable, source: Sequence[Node], files: bases.Files) -> list[Value]:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from bayeswork.model import limits
 from bayeswork.model.checking import calls, spans
+from bayeswork.model.checking.scope import first_of, several_of
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     GATHERED_BY,
@@ -171,11 +172,41 @@ def _which_one(checker: "Checker", node: Node) -> BayesworkError:
     variable = checker.scope.variables.get(name)
     if variable is None:
         return node.error("name", f"{said} is a list", f"pick an item, as in {name}[1]")
-    value = variable.values[0] if variable.values else 1
-    event = said if variable.kind == "truth" else f"{said} = {spell(Literal(value))}"
-    gathered = f"sum({said})" if variable.kind == "number" else f"count({event})"
-    mend = f"pick one, as in {name}[1], or gather them, as in {gathered}, any({event}) or all(...)"
+    one, several = first_of(variable, node), several_of(variable, node)
+    event = write(several)
+    if checker.comparison and node in checker.comparison.walk():
+        event = write(replaced(checker.comparison, node, several))
+    elif variable.kind != "truth":
+        event += f" = {spell(Literal(variable.values[0]))}" if variable.values else " > 0"
+    gathered = f"sum({write(several)})" if variable.kind == "number" else f"count({event})"
+    mend = f"pick one, as in {one}, or gather them, as in {gathered}, any({event}) or all({event})"
     return node.error("name", f"{said} is several repeats, and one value is needed here", mend)
+
+
+def replaced(tree: Node, old: Node, new: Node) -> Node:
+    """The tree with `new` wherever it reads as `old` does."""
+    if tree[:3] == old[:3]:
+        return new
+    return tree._replace(parts=tuple(replaced(part, old, new) for part in tree.parts))
+
+
+def refuse_median(checker: "Checker", call: Node) -> None:
+    """Refuse the median of a sample, with the count that stands for a comparison of it."""
+    if not (call.parts and is_whole(checker, whole := call.parts[0])):
+        return
+    variable = checker.scope.variables[whole.text]
+    several, test = several_of(variable, whole), "< t"
+    match checker.comparison:
+        case Node("comparison", (left, sign, right)) if left == call and sign.form[0] in "<>":
+            test = f"{sign.form} {write(right)}"
+    first, last = extent(checker, several)
+    size = (last or first) - first + 1
+    middle = "the middle one is" if size % 2 else "both of the middle two are"
+    mend = (
+        f"{middle} {test} when count({write(several)} {test}) >= {size // 2 + 1}; "
+        f"for the median of one draw, write median({first_of(variable, whole)})"
+    )
+    raise call.error("unsupported", "there is no median of a sample of repeats", mend)
 
 
 def is_whole(checker: "Checker", node: Node) -> bool:

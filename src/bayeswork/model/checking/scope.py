@@ -22,7 +22,7 @@ from bayeswork.model.expressions import (
 from bayeswork.model.laws import Certain, FromBase, Rows
 from bayeswork.model.numbers import INFINITY, PI
 from bayeswork.model.problem import Decision, Variable
-from bayeswork.model.spelling import spell_value
+from bayeswork.model.spelling import spell_name, spell_value, value_node, write
 from bayeswork.model.syntax import Node
 from bayeswork.model.values import Value
 from bayeswork.model.wording import listed
@@ -132,11 +132,10 @@ class Scope:
         owner, label = owners[0], spell_value(node.text)
         if len(owners) > 1:
             cause = f'"{node.text}" is a label of {listing(owner.name for owner in owners)}'
-            name = owner.name + "[1]" * bool(owner.repeat)
-            raise node.error("name", cause, f"say which, as in {name} = {label}")
+            raise node.error("name", cause, f"say which, as in {first_of(owner)} = {label}")
         if owner.repeat:
-            event = f"{owner.name} = {label}"
-            mend = f"say which, as in {owner.name}[1] = {label}, any({event}) or count({event})"
+            event = f"{write(several_of(owner))} = {label}"
+            mend = f"say which, as in {first_of(owner)} = {label}, any({event}) or count({event})"
             raise node.error("name", f'"{node.text}" could be any repeat of {owner.name}', mend)
         return Apply("=", (self.ref(owner, node), Literal(node.text)), node.place)
 
@@ -190,6 +189,23 @@ class Scope:
             return f"a die is drawn from choice(1..{sides[1] or 6})"
         defined = f"; the problem has {listing(self.variables)}" if self.variables else ""
         return f'define it above with "=" or "~", or state a fact about it{defined}'
+
+
+def first_of(variable: Variable, used: Node | None = None) -> str:
+    """The variable as it is typed, or the first of its repeats, or of the slice that is `used`."""
+    name = spell_name(variable.name)
+    if used and used.parts:
+        return f"{name}[{write(used.parts[0].parts[0])}]"
+    return f"{name}[{variable.repeat.first}]" if variable.repeat else name
+
+
+def several_of(variable: Variable, used: Node | None = None) -> Node:
+    """Repeats that can be gathered: those `used`, or the first three if they have no end."""
+    used, repeat = used or Node("name", (), variable.name), variable.repeat
+    if used.parts or not repeat or repeat.last is not None:
+        return used
+    ends = value_node(repeat.first), value_node(repeat.first + 2)
+    return used._replace(form="index", parts=(Node("range", ends),))
 
 
 def is_chance(expr: Expr) -> bool:

@@ -1,0 +1,53 @@
+"""A hint that quotes the problem can be pasted back into it, and then gives the right number."""
+
+from fractions import Fraction as F
+
+import pytest
+
+import bayeswork as bw
+
+SONS = "carrier ~ bernoulli(1/2); son[4] ~ if carrier then choice(ill, well) else well; "
+TOSSES = "p ~ choice(1/2, 1); t[] ~ {H: p, T: rest}; "
+DIE = "die ~ choice(1..6); "
+DICE = "d[2] ~ choice(1..6); "
+SAMPLE = "X[5] ~ uniform(0, 1); "
+
+
+def refusal(text):
+    with pytest.raises(bw.BayesworkError) as caught:
+        bw.parse(text).answers()
+    return caught.value
+
+
+def follow(problem, slip, hinted, expected):
+    """The problem has `@` where the slip stands, and then where the hint's text does."""
+    mend = refusal(problem.replace("@", slip)).mend
+    assert all(line in mend for line in hinted.split("; ")), mend
+    assert bw.parse(problem.replace("@", hinted)).answers()[-1].value == expected
+
+
+@pytest.mark.parametrize(
+    ("problem", "slip", "hinted", "expected"),
+    [
+        (SONS + "observe @; P(carrier)", "son[1..3] = well", "all(son[1..3] = well)", F(1, 9)),
+        (SONS + "observe @; P(carrier)", "son = well", "all(son = well)", F(1, 17)),
+        (SONS + "P(carrier | @)", "son[2..4] = well", "all(son[2..4] = well)", F(1, 9)),
+        (SONS + "P(@ = ill)", "son[2..4]", "son[2]", F(1, 4)),
+        (TOSSES + "observe @; P(p = 1)", "t = H", "all(t[1..3] = H)", F(8, 9)),
+        (TOSSES + "observe @; P(p = 1)", "t = H, H", "t = [H, H]", F(4, 5)),
+        (TOSSES + "observe @; P(p = 1)", "t[2..3] = (H, H)", "t[2..3] = [H, H]", F(4, 5)),
+        (TOSSES + "P(@)", "T", "any(t[1..3] = T)", F(7, 16)),
+        (TOSSES + "P(@)", "t = T", "any(t[1..3] = T)", F(7, 16)),
+        (DICE + "P(@)", "d + 1 > 5", "all(d + 1 > 5)", F(1, 9)),
+        ("d[i in 2..3] ~ choice(1..6); P(@ = 6)", "d", "d[2]", F(1, 6)),
+        (SAMPLE + "P(@)", "median(X) < 0.3", "count(X < 0.3) >= 3", F(4077, 25000)),
+        (SAMPLE + "P(@)", "median(X[1..3]) >= 0.9", "count(X[1..3] >= 0.9) >= 2", F(7, 250)),
+        (SAMPLE + "@", "median(X)", "median(X[1])", F(1, 2)),
+    ],
+)
+def test_a_hint_keeps_the_repeats_that_were_meant(problem, slip, hinted, expected):
+    follow(problem, slip, hinted, expected)
+
+
+def test_a_count_is_not_passed_off_as_the_median_of_an_even_sample():
+    assert "both of the middle two" in refusal(SAMPLE + "P(median(X[1..4]) < 0.3)").mend

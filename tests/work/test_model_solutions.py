@@ -30,6 +30,11 @@ seen[4] ~ bernoulli(if rain then 0.9 else 0.2)
 """
 HATS = "hat[4] ~ choice(1..4) without replacement\nown[i in 1..4] = hat[i] = i\n"
 EGGS = "eggs ~ poisson(4)\nhatched ~ binomial(eggs, 0.5)\n"
+RUIN = """m[0] = 2
+win[{n}] ~ bernoulli(0.4)
+m[i in 1..{n}] = if m[i - 1] in {{0, 5}} then m[i - 1] else m[i - 1] + (if win[i] then 1 else -1)
+"""
+WALK = "at[0] = 0\nstep[{n}] ~ choice(-1, 1)\nat[i in 1..{n}] = at[i - 1] + step[i]\n"
 DICE = "die[4] ~ choice(1..6)\n"
 
 
@@ -134,6 +139,26 @@ def work_for(text):
 )
 def test_the_lines_are_the_textbooks(problem, expected):
     assert lines(problem) == expected
+
+
+def test_a_rule_that_reads_the_last_state_twice_is_worked_step_by_step():
+    steps = lines(RUIN.format(n=8) + "P(m[8] = 5)")
+    assert ("total probability", "0.6 * 0.4 + 0.4 * (1 - 0.4)") in steps
+    assert len(steps) < 20
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        RUIN.format(n=100) + "P(m[100] = 5)",
+        RUIN.format(n=100) + "P(m[100] = 5 | win[1])",
+        WALK.format(n=400) + "E(at[400])",
+        "a[30] ~ choice(0, 1)\n"
+        "f[i in 1..30] = if i < 3 then 1 else (f[i - 1] + f[i - 2] + a[i]) mod 3\nP(f[30] = 0)",
+    ],
+)
+def test_a_long_recurrence_gets_a_summary(problem):
+    assert [rule for rule, _ in lines(problem)] == ["summary"]
 
 
 def test_smoothing_is_a_forward_and_a_backward_pass():

@@ -4,11 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bayeswork.explain.notation import Over
+from bayeswork.explain.proofs.restating import unfolded
 from bayeswork.explain.proofs.rules import BAYES, Rulebook, Way
 from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.world import Events, OutOfReach
 from bayeswork.explain.symbols import to_math
-from bayeswork.explain.terms import chance, chance_under, events_of, outcome, over, plus, times
+from bayeswork.explain.terms import (
+    about,
+    along,
+    chance,
+    chance_under,
+    events_of,
+    outcome,
+    over,
+    plus,
+    times,
+)
 from bayeswork.model.expressions import NO_EVIDENCE, Apply, Evidence, Expr, Literal, Measure, Ref
 
 CHAINS = Rulebook[Story]()
@@ -76,6 +87,38 @@ def _sure_start(term: Measure, story: Story) -> Iterator[Way]:
                 yield Way(
                     chance_under(term.arguments, Evidence(given=(outcome(subjects, values),)))
                 )
+
+
+def _state_before(term: Measure, story: Story) -> Ref:
+    """The last state, where a term is about one whose rule reads that more than once."""
+    graph, (event,) = story.graph, term.arguments
+    match graph.nodes(event):
+        case [state] if graph.formula(state, graph.nothing) and unfolded(event, story) == event:
+            match [parent for parent in graph.parents(state) if parent.name == state.name]:
+                case [before]:
+                    return before
+    raise OutOfReach
+
+
+@CHAINS.rule("definition", "One step, by its rule", 1, quiet=True, final=True)
+def _one_step(term: Measure, story: Story) -> Iterator[Way]:
+    (event,), given = term.arguments, term.evidence.given
+    is_at_hand = _state_before(term, story) in story.known(given)
+    if is_at_hand and (move := unfolded(event, story, given)) != event:
+        yield Way(about(term, move))
+
+
+@CHAINS.rule("total probability", "Law of total probability, over the state before", 6)
+def _step_by_step(term: Measure, story: Story) -> Iterator[Way]:
+    before = _state_before(term, story)
+    if not term.evidence and story.graph.parents(before):
+        cases = story.cases([before], NO_EVIDENCE.and_given(*term.arguments))
+        paths = ([outcome([before], values), *term.arguments] for values in cases)
+        if cases:
+            formula = plus(along(path, NO_EVIDENCE) for path in paths)
+            yield Way(
+                formula, ("Only states that can lead there count.",), surcharge=_REST_OF_A_LINE
+            )
 
 
 @CHAINS.rule(BAYES, "Bayes' rule, from the forward and backward passes", 6, final=True)

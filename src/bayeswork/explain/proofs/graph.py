@@ -32,6 +32,8 @@ from bayeswork.model.operations import TRUTH_VALUED, as_number
 from bayeswork.model.values import Value
 
 _MOST_DRAWS = 120
+# Definitions inside definitions, as along a recurrence, would otherwise outgrow Python's stack.
+_DEEPEST = 100
 _BASE = Ref("", "label")
 
 
@@ -54,7 +56,7 @@ class Graph:
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
         self.nothing = Known()
-        self.effort = 0
+        self.effort = self._depth = 0
         self._elements: dict[Aggregate, list[Expr]] = {}
         self._variables = solver.problem.variables
         self._order = {name: place for place, name in enumerate(self._variables)}
@@ -185,8 +187,13 @@ class Graph:
             return expr
         known = self.nothing if known is None else known
         if (found := known.settled.get(expr)) is None:
-            self.effort += 1
-            found = known.settled[expr] = self._settled(expr, known)
+            if self._depth >= _DEEPEST:
+                raise OutOfReach
+            self.effort, self._depth = self.effort + 1, self._depth + 1
+            try:
+                found = known.settled[expr] = self._settled(expr, known)
+            finally:
+                self._depth -= 1
         return found
 
     def _settled(self, expr: Expr, known: Known) -> Expr:

@@ -1,5 +1,6 @@
 """Rules that put a story's event in other words."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from bayeswork.explain.proofs.laws import updates_of
@@ -31,27 +32,52 @@ from bayeswork.model.expressions import (
     evaluate,
     is_constant,
     rewrite,
+    walk,
 )
 from bayeswork.model.laws import Certain
 
 RESTATING = Rulebook[Story]()
 REPORTS = Rulebook[Story]()
+# An expression of more parts than this fills a line, and is not made longer.
+_LONGEST_UNFOLDED = 60
 
 
-def unfolded(expr: Expr, story: Story) -> Expr:
-    """The expression with each variable that is a formula replaced by that formula."""
+def unfolded(expr: Expr, story: Story, given: Events = ()) -> Expr:
+    """The expression with each variable that is a formula replaced by that formula.
+
+    One that would multiply as it is written out waits until `given` has settled enough of it.
+    """
+    graph = story.graph
+    if len(list(walk(expr))) > _LONGEST_UNFOLDED:
+        return expr
 
     def change(part: Expr) -> Expr | None:
         if isinstance(part, Ref) and isinstance(story.problem.variables[part.name].law, Certain):
-            return story.graph.formula(story.graph.nodes(part)[0], story.graph.nothing)
+            (node,) = graph.nodes(part)
+            tries = (graph.formula(node, known) for known in (graph.nothing, story.known(given)))
+            return next((one for one in tries if one and not _multiplies(one, story)), part)
         return part if isinstance(part, Aggregate) else None
 
     return rewrite(expr, change)
 
 
+def _multiplies(formula: Expr, story: Story) -> bool:
+    """Whether it repeats an earlier stage of a process, as the m[1] of `m[1] + (m[1] > 0)`."""
+    graph = story.graph
+    uses = Counter(
+        part
+        for part in walk(formula)
+        if isinstance(part, Ref) and graph.is_derived(part) and is_constant(part.index or ONE)
+    )
+    return any(
+        count > 1 and (stage.index is not None or any(map(graph.is_derived, graph.parents(stage))))
+        for stage, count in uses.items()
+    )
+
+
 @RESTATING.rule("definition", "By its definition", 2, of="P E Var", final=True)
 def _definition(term: Measure, story: Story) -> Iterator[Way]:
-    if (meaning := unfolded(term.arguments[0], story)) != term.arguments[0]:
+    if (meaning := unfolded(term.arguments[0], story, term.evidence.given)) != term.arguments[0]:
         yield Way(Measure(term.name, (meaning,), term.evidence))
 
 

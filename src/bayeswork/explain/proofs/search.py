@@ -31,6 +31,8 @@ CITED = Rule("earlier result", "Found above", 1, quiet=True)
 # The last is about forty lines of working, past which a reader is better served by a summary.
 _ALLOWANCES = (18, 28, 42, 64, 100, 160, 260, 420)
 _UNPROVED = 10**9
+# Premises of premises, as along a chain, would otherwise outgrow Python's stack.
+_DEEPEST = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +64,7 @@ class Search:
         self, theory_of: Callable[[Measure], Theory], budget: int, *, hasty: bool = False
     ) -> None:
         self._theory_of, self._is_hasty = theory_of, hasty
-        self.left = budget
+        self.left, self._depth = budget, 0
         self._goals: dict[Hashable, _Goal] = {}
         self._by_spelling: dict[Measure, tuple[Measure, _Goal]] = {}
         self._allowed: dict[_Goal, int] = {}
@@ -153,9 +155,11 @@ class Search:
 
         def proved(term: Measure) -> Proof:
             premise = self._goal(term)[1]
-            if premise.key not in costs:
+            if premise.key not in costs and self._depth < _DEEPEST:
                 spent = sum(cost for line, cost in costs.items() if line not in paid)
+                self._depth += 1
                 self._visit(premise, allowance - spent, paid | costs)
+                self._depth -= 1
             if premise.proof is None or goal.key in premise.proof.costs:
                 raise OutOfReach
             costs.update(premise.proof.costs)

@@ -217,3 +217,16 @@ def test_each_question_gets_a_fitting_figure(problem, question, body):
 def test_a_figure_that_cannot_be_drawn_says_why(problem, figure, complaint):
     with pytest.raises(bw.BayesworkError, match=complaint):
         model(problem).draw(figure)
+
+
+@pytest.mark.parametrize(
+    ("text", "conclusion"),
+    [
+        ("x ~ uniform(0, 4)\nE(x | x > 2)", "E(x | x > 2) = 3"),
+        ("x ~ choice(1..4)\nobserve x > 1\nE(x)", "E(x | x > 1) = 3"),
+    ],
+)
+def test_a_conclusion_keeps_its_condition(text, conclusion):
+    solver = bw.parse(text)._solver
+    (question,) = solver.problem.questions
+    assert fitting_diagram(Reader(solver), question.ask).conclusion == conclusion

@@ -1,7 +1,7 @@
 """Bars: a distribution, a Bayes table, a panel a case, and a run of updates."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bayeswork.answers.results import BayesTable, Choice, Combination, Interval, Updates
 from bayeswork.explain.diagrams.data import (
@@ -15,7 +15,7 @@ from bayeswork.explain.diagrams.data import (
     Share,
     equation,
 )
-from bayeswork.explain.diagrams.focus import Topic, answer_line
+from bayeswork.explain.diagrams.focus import Topic, answer_line, measure_wording
 from bayeswork.explain.diagrams.folding import cases_shown, spaced
 from bayeswork.explain.diagrams.reader import (
     Chance,
@@ -158,7 +158,8 @@ def _picked(
         return set(reader.possible(subjects, topic.evidence.and_given(event))), meaning
     if isinstance(ask, AskNumber) and isinstance(ask.expr, Measure):
         value = reader.numerals.count(reader.solver.value(ask.expr))
-        return set(), equation(wording(replace(ask.expr, evidence=NO_EVIDENCE)), value.text)
+        asked = measure_wording(ask.expr.name, ask.expr.arguments, topic.evidence)
+        return set(), equation(asked, value.text)
     if not isinstance(ask, AskRegion | AskMode):
         return set(), ""
     name = "most probable"

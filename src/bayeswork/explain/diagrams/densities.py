@@ -12,7 +12,7 @@ from bayeswork.engine.continuous.marginals import Marginal
 from bayeswork.explain.densities.areas import stretch_of
 from bayeswork.explain.diagrams.colours import GREY, PALETTE
 from bayeswork.explain.diagrams.data import Contours, Curve, Densities, Diagram, Label, equation
-from bayeswork.explain.diagrams.focus import Topic, answer_line
+from bayeswork.explain.diagrams.focus import Topic, answer_line, measure_wording
 from bayeswork.explain.diagrams.folding import spaced
 from bayeswork.explain.diagrams.numerals import GAP, rounded
 from bayeswork.explain.diagrams.reader import Reader, titled, told_apart, wording
@@ -134,9 +134,13 @@ def _shading(
             spans = (f"{_text(reader, low)} to {_text(reader, high)}" for low, high in pieces)
             conclusion = f"From {' and from '.join(spans)}"
         case AskNumber(Measure(name, arguments)), Amount(value):
-            conclusion = equation(f"{name}({wording(*arguments)})", _text(reader, value))
+            conclusion = equation(
+                measure_wording(name, arguments, topic.evidence), _text(reader, value)
+            )
         case AskMode(subjects), Amount(value):
-            conclusion = equation(f"mode({wording(*subjects)})", _text(reader, value))
+            conclusion = equation(
+                measure_wording("mode", subjects, topic.evidence), _text(reader, value)
+            )
     return tuple((to_float(low), to_float(high)) for low, high in pieces), meaning, conclusion
 
 

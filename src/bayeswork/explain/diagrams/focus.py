@@ -168,9 +168,13 @@ def focus_on(reader: Reader, topic: Topic, subjects: tuple[Expr, ...]) -> Focus:
     return Focus(reader, hypotheses, topic.event, given, background, counted)
 
 
-def probability_wording(event: Expr, evidence: Evidence) -> str:
+def measure_wording(name: str, subjects: Sequence[Expr], evidence: Evidence) -> str:
     bar = f" | {evidence_wording(evidence)}" if evidence else ""
-    return f"P({wording(event)}{bar})"
+    return f"{name}({wording(*subjects)}{bar})"
+
+
+def probability_wording(event: Expr, evidence: Evidence) -> str:
+    return measure_wording("P", [event], evidence)
 
 
 def answer_line(reader: Reader, event: Expr, evidence: Evidence, terms: Sequence[str] = ()) -> str:

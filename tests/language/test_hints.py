@@ -51,3 +51,36 @@ def test_a_hint_keeps_the_repeats_that_were_meant(problem, slip, hinted, expecte
 
 def test_a_count_is_not_passed_off_as_the_median_of_an_even_sample():
     assert "both of the middle two" in refusal(SAMPLE + "P(median(X[1..4]) < 0.3)").mend
+
+
+@pytest.mark.parametrize(
+    ("slip", "hinted", "expected"),
+    [
+        ("density(c*x^3, 0..2)", "density(x^3, 0..2)", F(8, 5)),
+        ("density(kx^3, 0..2)", "density(x^3, 0..2)", F(8, 5)),
+        ("density(c(1 - x), 0..1)", "density((1 - x), 0..1)", F(1, 3)),
+        ("density(cx(1 - x), 0..1)", "density(x * (1 - x), 0..1)", F(1, 2)),
+        ("density(c/x^3, 1..inf)", "density(1 / x^3, 1..inf)", 2),
+        ("density(k, 0..4)", "density(1, 0..4)", 2),
+    ],
+)
+def test_the_constant_of_a_density_is_left_out(slip, hinted, expected):
+    follow("X ~ @; E(X)", slip, hinted, expected)
+
+
+@pytest.mark.parametrize(
+    "slip", ["f(x) = c*x^3 for 0 < x < 2", "f(x) = cx^3, 0 <= x <= 2, 0 otherwise"]
+)
+def test_a_textbook_density_loses_its_constant(slip):
+    follow("@; E(x)", slip, "x ~ density(x^3, 0..2)", F(8, 5))
+
+
+@pytest.mark.parametrize("formula", ["c + x", "c*x + 1", "x^c", "c^x", "c*(x + c)", "c*exp(-c*x)"])
+def test_a_letter_that_shapes_a_density_is_not_left_out(formula):
+    assert "scaled" not in refusal(f"x ~ density({formula}, 0..1)").mend
+    assert "scaled" not in refusal(f"f(x) = {formula} for 0 < x < 1").mend
+
+
+def test_the_range_of_a_density_cannot_use_an_earlier_repeat():
+    chain = "x[1] ~ uniform(0, 1); x[i in 2..3] ~ density(x, 0..x[i - 1]); E(x[2])"
+    assert "name of its own" in refusal(chain).mend

@@ -85,6 +85,13 @@ CHAIN = "x[0] = dry\nx[t in 1..2] ~ given x[t - 1]:\n  dry: choice(dry, wet); we
         (DIE + "mean(max(P(die >= j + k) for j in 1..k) for k in 1..2)", F(3, 4)),
         ("½ + 3√4 + 10⁻² + round(2/3, 2) + round(2.5) + e^0", F(1118, 100)),
         ("e = 3\ne^2", 9),
+        ("x, y ~ density(8*x*y, 0..y, 0..1)\nE(x | y = 0.6)", F(2, 5)),
+        ("X, Y ~ density(2, 0..1, x..1)\nE(Y)", F(2, 3)),
+        ("x, y ~ density(2, 0..1, 0..1-x)\nE(y)", F(1, 3)),
+        ("x, y ~ density(1, 0..1, x^2..x)\nE(y)", F(2, 5)),
+        ("x, y ~ density(1, 0..2, x..1)\nE(x)", F(1, 3)),
+        ("x, y ~ density(exp(-y), 0..inf, x..inf)\nE(y)", 2),
+        ("x, y, z ~ density(1, 0..y, 0..z, 0..1)\nE(x)", F(1, 4)),
         ("3·2·1 + (60-64)/2 + 1-5%", F(99, 20)),
     ],
 )

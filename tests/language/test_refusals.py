@@ -58,7 +58,7 @@ def refusal(text):
         ("x ~ urn(a: 1, b: 1) without replacement", "model", "urn(a: 1, b: 1)", "x[2] ~"),
         ("x[2] ~ {a: 0.5, b: 0.5} without replacement", "model", "{a: 0.5, b: 0.5}", "urn"),
         ("x[i in 1..3] ~ bernoulli(x[i + 1] / 2)", "name", "x[i + 1]", "x[i - 1]"),
-        ("x, y ~ density(x, 0..1, 0..x)", "model", "x", "(y < x)"),
+        ("x, y ~ density(x, 0..x, 0..1)", "model", "0..x", "x, y, in that order"),
         (DIE + "E(1/2die)", "syntax", "die", "only its bottom"),
         (DIE + "E(3^2die)", "syntax", "die", "only its exponent"),
         (DIE + "Cov(die)", "syntax", "Cov(die)", "cov(x, y)"),

@@ -1,8 +1,10 @@
 """What a learner most likely meant by text that does not parse."""
 
 import re
+from collections.abc import Callable
 from itertools import takewhile
 
+from bayeswork.model.checking.densities import unscaled
 from bayeswork.model.errors import BayesworkError, nearest
 from bayeswork.model.operations import COMPARISONS
 from bayeswork.model.syntax import COMMANDS, RESERVED, Node, refuse_comma_number
@@ -37,10 +39,22 @@ _WORD_MENDS = {"nor": "neither A nor B", "are": "assume independent(A, B)"}
 _WORD_MENDS |= {"independent": _WORD_MENDS["are"], "between": "x in 1..5"}
 _WORD_MENDS |= dict.fromkeys(("with", "without"), '"with replacement" or "without replacement"')
 
+
+def _density(found: re.Match[str]) -> str:
+    name, formula, low, high, more = found.groups()
+    if re.search(rf"[<≤] ?{name}|{name} ?[<>≤≥]", more + high):
+        return f"join the pieces, as in {name} ~ density(if {name} < 1 then ... else ..., 0..2)"
+    high = re.sub(r" (?:and )?(?:0|zero) (?:otherwise|elsewhere).*|\.?\s*$", "", high or "inf")
+    rest = unscaled(formula, name)
+    scaled = f"; it is scaled automatically, so {formula[0]} is left out" if rest else ""
+    other = f", or {name.upper()} ~ the same if the questions say {name.upper()}" * name.islower()
+    return f"write {name} ~ density({rest or formula}, {low}..{high}){other}{scaled}"
+
+
 # Phrases that the language lacks, each with the line to type. The first to cover an error mends it.
 _VALUE = r"(-?[\w.%/]+)"
 _IS = rf"{_VALUE} (?:is )?"
-_PHRASES = {
+_PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"{_IS}between {_VALUE} and {_VALUE}": r"write \2 <= \1 <= \3, with < for an end left out",
     rf"{_IS}(?:at least|no less than) {_VALUE}": r"write \1 >= \2",
     rf"{_IS}(?:at most|no more than) {_VALUE}": r"write \1 <= \2",
@@ -52,8 +66,12 @@ _PHRASES = {
         "count the repeats, as in count(die = 6) >= 2, or write any(die = 6) for at least one"
     ),
     r"\b(any|all|count) (\w+)": r"name the repeats in brackets, as in \1(x = \2)",
-    rf"\bf\((\w+)\) ?= ?(.+?),? (?:for|if|on) {_VALUE} ?[<≤]=? ?\1 ?[<≤]=? ?{_VALUE}": (
-        r"write \1 ~ density(\2, \3..\4)"
+    rf"\bf\((\w+)\) ?= ?(.+?)(?:,? (?:for|if|on)|,) {_VALUE} ?[<≤]=? ?\1 ?[<≤]=? ?([^,;<]+)(.*)": (
+        _density
+    ),
+    rf"\bf\((\w+)\) ?= ?(.+?)(?:,? (?:for|if|on)|,) \1 ?[>≥]=? ?{_VALUE}()(.*)": _density,
+    r"\bf\((\w+), ?(\w+)\) ?=.*": (
+        r"write \1, \2 ~ density(FORMULA, 0..\2, 0..1), with your range for each in that order"
     ),
     r"\bif (\w+) ?==? ?(\w+)(?::| then|,) (\w+) ?~ ?(.+)": (
         r'write "\3 ~ given \1:", and indent a row for each case below it, as in "\2: \4"'
@@ -95,7 +113,8 @@ def _refusal(token: Node, cause: str, mend: str) -> BayesworkError:
     for pattern, line in _PHRASES.items():
         for found in re.finditer(pattern, nearby.partition(" #")[0]):
             if found.start() <= at <= found.end():
-                return token.error("syntax", cause, found.expand(line))
+                mend = found.expand(line) if isinstance(line, str) else line(found)
+                return token.error("syntax", cause, mend)
     return token.error("syntax", cause, mend)
 
 

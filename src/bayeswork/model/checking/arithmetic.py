@@ -77,6 +77,8 @@ def _flattened(node: Node, operands: list[Expr], signs: list[str]) -> Expr:
 def _raised(checker: "Checker", node: Node, base: Node, exponent: Node) -> Expr:
     name = exponent.text
     if is_complement(node) and not checker.knows(name) and name not in checker.scope.places:
+        if checker.is_local(base.text):
+            checker.number(exponent)
         return Apply("not", (checker.event(base),), node.place)
     number = checker.number(base)
     if is_complement(node) and kind_of(number) == "truth":

@@ -20,6 +20,7 @@ QUESTIONS = frozenset(
     {"interval", "credible", "mode", "independent", "updates", "best", "strategy", "why"}
     | {"sensitivity"}
 )
+KNOWN = (*FUNCTIONS, *MEASURES, *get_args(AggregateName), *sorted(LAWS | QUESTIONS))
 
 _USUAL_NAMES = {
     "N": "normal({0}, {1}) if {1} is the sd, or normal({0}, variance: {1}), as books differ",
@@ -87,14 +88,13 @@ def misplaced(scope: Scope, call: Node) -> BayesworkError:
     if name in QUESTIONS:
         cause = f"{name}(...) is a question, and its answer is not a number to work with"
         return call.error("model", cause, "ask it on a line of its own")
-    known = [*FUNCTIONS, *MEASURES, *get_args(AggregateName), *sorted(LAWS | QUESTIONS)]
     if name in scope:
         mend = f"write {name} * (...) to multiply, or {name}[1] for a repeat"
     elif name in _USUAL_NAMES:
         mend = "write " + _USUAL_NAMES[name].format(*map(write, call.parts), "...", "...")
         if name == "N" and len(call.parts) == 1:
             mend = f"write n({write(*call.parts)}) for a count"
-    elif meant := closest(name, known):
+    elif meant := closest(name, KNOWN):
         mend = f'did you mean "{meant}"?'
     else:
         mend = f"the questions include P, E, Var and SD, and the functions {', '.join(FUNCTIONS)}"

@@ -1,12 +1,12 @@
 """Checking a named distribution, whose arguments may be named too."""
 
-from bayeswork.model.checking import calls, spans
+from bayeswork.model.checking import calls, densities
 from bayeswork.model.checking.checker import Checker
 from bayeswork.model.checking.scope import suggestion
 from bayeswork.model.expressions import Apply, Expr, Literal, is_constant
 from bayeswork.model.families import FAMILIES
 from bayeswork.model.families.formulas import filled, formula
-from bayeswork.model.laws import Density, Family, Law
+from bayeswork.model.laws import Family, Law
 from bayeswork.model.spelling import write
 from bayeswork.model.syntax import Node, is_square
 from bayeswork.model.values import Kind
@@ -32,21 +32,11 @@ def need_numbers(call: Node, kind: Kind) -> None:
 def named(checker: Checker, call: Node, kind: Kind) -> Law:
     need_numbers(call, kind)
     if call.text == "density":
-        return _density(checker, call)
+        return densities.density(checker, call)
     arguments = _arguments(checker, call)
     if call.text == "bernoulli" and kind == "number":
         return Family("binomial", (Literal(1), *arguments), call.place)
     return Family(call.text, arguments, call.place)
-
-
-def _density(checker: Checker, call: Node) -> Density:
-    names = tuple(ref.name for ref in checker.drawn)
-    height, *ends = calls.arguments(call, ("formula", *("low..high" for _ in names)))
-    for node in (node for span in ends for node in span.walk() if node.is_word(*names)):
-        mend = f"use fixed ends, and multiply the formula by an event such as (y < {node.text})"
-        raise node.error("model", f"the range of a density cannot depend on {node.text}", mend)
-    ranges = tuple(spans.interval(checker, span) for span in ends)
-    return Density(checker.in_density().number(height), names, ranges, call.place)
 
 
 def _arguments(checker: Checker, call: Node) -> tuple[Expr, ...]:

@@ -116,7 +116,8 @@ class Scope:
 
     def holds_chances(self, expr: Expr) -> bool:
         """Whether it is a variable whose every row is a bare number between 0 and 1."""
-        law = self.variables[expr.name].law if isinstance(expr, Ref) else None
+        variable = self.variables.get(expr.name) if isinstance(expr, Ref) else None
+        law = variable.law if variable else None
         return isinstance(law, Rows) and all(
             isinstance(row, Certain) and is_chance(row.value) for _, row in law.rows
         )

@@ -84,3 +84,52 @@ def test_a_letter_that_shapes_a_density_is_not_left_out(formula):
 def test_the_range_of_a_density_cannot_use_an_earlier_repeat():
     chain = "x[1] ~ uniform(0, 1); x[i in 2..3] ~ density(x, 0..x[i - 1]); E(x[2])"
     assert "name of its own" in refusal(chain).mend
+
+
+@pytest.mark.parametrize(
+    ("problem", "slip", "hinted", "expected"),
+    [
+        (
+            "@; P(X = 2, Y = 3)",
+            "X, Y ~ weights(x + 2y for x in 1..2 for y in 1..3)",
+            "X ~ weights(sum(x + 2 * y for y in 1..3) for x in 1..2); "
+            "Y ~ weights(X + 2 * y for y in 1..3)",
+            F(8, 33),
+        ),
+        (
+            "@; P(x = 2, y = 2)",
+            "x, y ~ weights(x * y for x in 1..2, y in 1..x)",
+            "x ~ weights(sum(x * y for y in 1..x) for x in 1..2); y ~ weights(x * y for y in 1..x)",
+            F(4, 7),
+        ),
+        ("@", "sum(j for i in 1..2 for j in 1..i)", "sum(sum(j for j in 1..i) for i in 1..2)", 4),
+        ("x, y ~ density(8 * @, 0..y, 0..1); E(y)", "xy", "x * y", F(4, 5)),
+        ("x = 3; y = @ + 1; y", "2 x", "2 * x", 7),
+        ("x = 4; y = @(x); y", "x sqrt", "x * sqrt", 8),
+        ("@; P(count(r) = 2)", "r[2] ~ 0.3", "r[2] ~ bernoulli(0.3)", F(9, 100)),
+        (DIE + "@", "e(die | die > 4)", "E(die | die > 4)", F(11, 2)),
+        (DIE + "P(@)", "die != 1 or 2", "die not in {1, 2}", F(2, 3)),
+        ("x ~ @; E(x)", "randint(1, 9)", "choice(1..9)", 5),
+    ],
+)
+def test_a_hint_keeps_all_that_was_typed(problem, slip, hinted, expected):
+    follow(problem, slip, hinted, expected)
+
+
+def test_moments_alone_need_a_list_of_values():
+    follow("@; E(X) = 50; Var(X) = 25; E(X^2)", "", "X in 0..100", 2525)
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        (DIE + "y ~ choice(1..die); P(y | die)", True),
+        (DIE + "y ~ normal(die, 1); P(y > 1 | die)", True),
+        (DIE + "y ~ normal(die, 1); P(y | die)", False),
+        (DIE + "y ~ choice(1..die); E(y | die)", False),
+        ("x, y ~ density(x + y, 0..1, 0..1); E(y | x)", False),
+        ("x, y ~ density(x + y, 0..1, 0..1); z = 2x; P(y > 0.5 | z)", False),
+    ],
+)
+def test_each_is_offered_only_where_it_makes_a_table(text, offered):
+    assert ("each" in refusal(text).mend) is offered

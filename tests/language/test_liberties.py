@@ -85,6 +85,8 @@ CHAIN = "x[0] = dry\nx[t in 1..2] ~ given x[t - 1]:\n  dry: choice(dry, wet); we
         (DIE + "mean(max(P(die >= j + k) for j in 1..k) for k in 1..2)", F(3, 4)),
         ("½ + 3√4 + 10⁻² + round(2/3, 2) + round(2.5) + e^0", F(1118, 100)),
         ("e = 3\ne^2", 9),
+        ("-2 sqrt(9)^2 + (1/2) abs(-4) + 3 exp(0) ln(1)", -16),
+        ("U ~ uniform(0, 1)\nY = -2 abs(U)\nE(Y)", -1),
         ("x, y ~ density(8*x*y, 0..y, 0..1)\nE(x | y = 0.6)", F(2, 5)),
         ("X, Y ~ density(2, 0..1, x..1)\nE(Y)", F(2, 3)),
         ("x, y ~ density(2, 0..1, 0..1-x)\nE(y)", F(1, 3)),

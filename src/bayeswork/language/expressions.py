@@ -19,6 +19,7 @@ _JOINING_WORDS |= dict.fromkeys(("AND", "And", "n", "but"), "and")
 _FOLLOWING_WORDS = (*_JOINING_WORDS, "nor", "for", "with", "without", "likelihood", "from", "step")
 _REPLACEMENTS = {"with": "with", "without": "without", "no": "without"}
 _PREFIX = {"not": ("not", NOT), "-": ("neg", SIGN)} | dict.fromkeys("¬~!", ("not", SIGN))
+_PLAIN_FUNCTIONS = frozenset({"log", "log2", "log10", "exp", "sqrt", "abs"})
 # A level of brackets may hold a sum, a product in it, and a factor of that.
 _DEEPEST = 3 * limits.NESTING + 1
 
@@ -82,9 +83,10 @@ class Reader:
         return _INFIX.get(token.form)
 
     def _is_factor(self) -> bool:
-        """Whether a times sign is left out before this, as in 3x, 2(1 - p) and P(A) P(B)."""
+        """Whether a times sign is left out before this: 3x, 2(1 - p), 2 ln(x), P(A) P(B)."""
         before, token = self.tokens[self.at - 1], self.token
-        if token.form in ("(", "√") or (token.is_word("P", "Pr") and self.ahead().form == "("):
+        is_function = token.is_word("P", "Pr") or function_name(token.text) in _PLAIN_FUNCTIONS
+        if token.form in ("(", "√") or (is_function and self.ahead().form == "("):
             return before.form in ("number", ")")
         return before.form == "number" and before.end == token.start
 
@@ -243,6 +245,7 @@ class Reader:
             raise hints.missing_operand(self.tokens[self.at - 1] if self.at else None, first)
         self.advance()
         if first.form == "name" and self.take("("):
+            hints.refuse_trigonometry(first)
             name = function_name(first.text)
             return self._call(name, first, self._arguments(")", counted=name == "urn"))
         if first.form == "name" and self.take("["):
@@ -317,8 +320,15 @@ class Reader:
         if self.take(":"):
             return self.node("pair", first, item, self.expression())
         if self.take_word("for"):
-            return self.node("for", first, item, self.expression())
+            running = self.expression()
+            if self.token.is_word("for") or self._has_second_index():
+                second = self.advance()
+                raise hints.second_for(self.tokens, second, item, running, self.expression())
+            return self.node("for", first, item, running)
         return item
+
+    def _has_second_index(self) -> bool:
+        return (self.token.form, self.ahead().form, self.ahead(2).form) == (",", "name", "in")
 
 
 def _formula(text: str) -> Node:

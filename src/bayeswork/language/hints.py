@@ -5,14 +5,17 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from bayeswork.model.checking.densities import unscaled
+from bayeswork.model.checking.repeats import replaced
 from bayeswork.model.errors import BayesworkError, nearest
 from bayeswork.model.operations import COMPARISONS
+from bayeswork.model.spelling import write
 from bayeswork.model.syntax import COMMANDS, RESERVED, Node, refuse_comma_number
 
 _ONE_A_LINE = "write one statement a line"
 _WRAP = "to go on over several lines, put the whole in brackets"
 _QUOTE = "to use it as a label put it in quotes, or as a name in `backticks`"
 _IF = "if CONDITION then A else B"
+_TRIGONOMETRIC = re.compile("(?i)(a|arc)?(sin|cos|tan|cot|sec|csc|cosec)h?|atan2")
 _SIGN_MENDS = {
     "%": "a percentage is a number such as 5%, and a remainder is x mod 2",
     ";": "put commas between items",
@@ -35,6 +38,8 @@ _OTHER_WORDS = {
     "l": "|",
     "I": "|",
 }
+# A word that is plainly a number: a base, a function, or an x that is no times sign.
+_AS_FACTOR = r"\w+[\^²³]|(?:ln|log\d*|exp|sqrt|abs)\(|x\b(?! +(?!for\b)[\w(.])"
 _WORD_MENDS = {"nor": "neither A nor B", "are": "assume independent(A, B)"}
 _WORD_MENDS |= {"independent": _WORD_MENDS["are"], "between": "x in 1..5"}
 _WORD_MENDS |= dict.fromkeys(("with", "without"), '"with replacement" or "without replacement"')
@@ -153,6 +158,27 @@ def missing_operand(before: Node | None, token: Node) -> BayesworkError:
     return _refusal(token, cause, mend)
 
 
+def refuse_trigonometry(word: Node) -> None:
+    """Refuse a word that is used as a function, if it is one such as sin."""
+    if word.form == "name" and _TRIGONOMETRIC.fullmatch(word.text):
+        mend = "if its value is a constant, put in the number"
+        raise word.error("unsupported", "there are no trigonometric functions", mend)
+
+
+def second_for(tokens: list[Node], word: Node, term: Node, *indices: Node) -> BayesworkError:
+    """`word` brings in the second of two indices of `term`."""
+    outer, inner = (f"for {write(index)}" for index in indices)
+    mend = f"put one inside the other, as in sum(sum({write(term)} {inner}) {outer})"
+    match tokens[:5], indices:
+        case (one, Node(","), other, Node("~"), Node(text="weights")), (Node("in", (index, _)), _):
+            given = replaced(Node("for", (term, indices[1])), index, one)
+            mend = (
+                f"draw one at a time: {write(one)} ~ weights(sum({write(term)} {inner}) {outer}), "
+                f"and on the next line {write(other)} ~ weights({write(given)})"
+            )
+    return word.error("syntax", 'a "for" runs over only one index', mend)
+
+
 def _bad_start(token: Node) -> BayesworkError:
     mends = {"given": 'write "observe ..." for evidence', "/": "a comment starts with #"}
     mend = mends.get(token.form, f"join it to the line above; {_WRAP}")
@@ -183,15 +209,25 @@ def unexpected(left: Node, before: Node, token: Node, wanted: str) -> BayesworkE
 def _side_by_side(left: Node, before: Node, token: Node, wanted: str) -> BayesworkError:
     one, other = before.text, token.text
     cause = f'"{other}" cannot follow "{one}" directly'
-    if wanted == "end" and left.form == "name" == token.form:
+    assert token.document is not None
+    after = token.document.text[token.end : token.end + _REACH]
+    for word in (before, token):
+        if word.is_word("sin", "cos") or (word is token and after.startswith("(")):
+            refuse_trigonometry(word)
+    is_defining = re.search(r"[=~] *$", token.document.text[max(left.start - 9, 0) : left.start])
+    if wanted == "end" and left.form == "name" == token.form and not is_defining:
         return _refusal(token, cause, _opening_words(one, other))
     if token.form == "name" and before.end < token.start:
+        if re.match(_AS_FACTOR, other + after):
+            return _refusal(token, cause, f"write {one} * {other} to multiply")
         if other in _WORD_MENDS:
             return _refusal(token, cause, f"write {_WORD_MENDS[other]}")
         if meant := _OTHER_WORDS.get(other, other.lower() if other.lower() in RESERVED else ""):
             return _refusal(token, cause, f'did you mean "{meant}"?')
     if wanted in ("then", "else"):
         return _refusal(token, f'"{wanted}" is missing here', f"write {_IF}")
+    if wanted == "end" and (before.form, token.form) == ("number", "name"):
+        return _refusal(token, cause, f"write {one} * {other} to multiply, or leave out a unit")
     return _refusal(token, cause, _joined(before, token))
 
 

@@ -10,7 +10,8 @@ from bayeswork.model.expressions import AggregateName, MeasureName
 from bayeswork.model.families import FAMILIES
 from bayeswork.model.operations import OPERATIONS
 from bayeswork.model.spelling import write
-from bayeswork.model.syntax import Node, refuse_comma_number
+from bayeswork.model.syntax import Node, function_name, refuse_comma_number
+from bayeswork.model.wording import listed
 
 FUNCTIONS = {name: found.parameters for name, found in OPERATIONS.items() if found.parameters}
 LAWS = frozenset({*FAMILIES, "choice", "urn", "weights", "density"})
@@ -28,7 +29,7 @@ _USUAL_NAMES = {
     "Exp": "exponential({0}) if {0} is the rate, or exponential(mean: {0}), as books differ",
     "percentile": "quantile({0}, 90%) for the 90th",
     "categorical": "{{a: 0.3, b: 0.7}}",
-    "randint": "choice(1..6)",
+    "randint": "choice({0}..{1}), which includes both ends",
     "range": "1..6",
     "print": "the question alone on its line",
     "exclusive": "assume exclusive(A, B), or ask P(A and B)",
@@ -40,6 +41,7 @@ _USUAL_NAMES |= {
     for name, family in FAMILIES.items()
     for word in family.ambiguous.split()
 }
+_JOINT_NORMAL = re.compile(r"(bi|multi|joint)(variate)?_?(normal|gaussian)|[bm]vn(orm(al)?)?")
 _NAMESAKES = {
     "binomial": "; the ways to choose k of n are C(n, k)",
     "logistic": "; the logistic function is 1 / (1 + exp(-z))",
@@ -78,6 +80,31 @@ def refuse_product(scope: Scope, question: Node) -> None:
         raise question.error("model", cause, f"write {word} * ({write(inner)})")
 
 
+def no_law(scope: Scope, word: Node, targets: Sequence[Node]) -> BayesworkError:
+    """The refusal of an unknown word after `~`."""
+    name = function_name(word.text)
+    if _JOINT_NORMAL.fullmatch(name):
+        x, y = map(write, targets[:2]) if targets[1:] else ("X", "Y")
+        mend = (
+            f"draw one at a time: {x} ~ normal(m1, s1), and then {y} ~ normal(a + b*{x}, s), where "
+            "for a correlation r, b = r*s2/s1, a = m2 - b*m1 and s = s2*sqrt(1 - r^2)"
+        )
+    elif name == "multinomial":
+        mend = "draw repeats, as in x[10] ~ {a: 0.3, b: 0.5, c: 0.2}, and ask about count(x = a)"
+    elif name in LAWS:
+        shape = ", ".join(FAMILIES[name].names) if name in FAMILIES else "..."
+        return word.error("syntax", f"{word.text} needs its arguments", f"write {name}({shape})")
+    elif word.form == "name" and closest(word.text, [*scope.variables, *scope.constants]):
+        return scope.unknown(word)
+    elif word.form == "call" and name in _USUAL_NAMES:
+        return misplaced(scope, word)
+    elif meant := closest(name, sorted(LAWS)):
+        mend = f'did you mean "{meant}"?'
+    else:
+        mend = f"the distributions are {listed(sorted(LAWS))}"
+    return word.error("name", f'there is no distribution "{word.text}"', mend)
+
+
 def misplaced(scope: Scope, call: Node) -> BayesworkError:
     """The refusal of a call that is not a function of numbers."""
     name = call.text
@@ -94,6 +121,8 @@ def misplaced(scope: Scope, call: Node) -> BayesworkError:
         mend = "write " + _USUAL_NAMES[name].format(*map(write, call.parts), "...", "...")
         if name == "N" and len(call.parts) == 1:
             mend = f"write n({write(*call.parts)}) for a count"
+        elif name == "e" and split_at_bar(call)[1]:
+            mend = f"write {write(call._replace(text='E'))}"
     elif meant := closest(name, KNOWN):
         mend = f'did you mean "{meant}"?'
     else:

@@ -7,7 +7,14 @@ from typing import TypeVar
 from bayeswork.model.checking import arithmetic, calls, comparisons, measures, repeats, sorts
 from bayeswork.model.checking.cells import label_for
 from bayeswork.model.checking.depth import LONGEST_CHAIN
-from bayeswork.model.checking.scope import BUILT_IN, CHANCES_MEND, TRUTH_WORDS, Scope, listing
+from bayeswork.model.checking.scope import (
+    AS_EVENT,
+    BUILT_IN,
+    CHANCES_MEND,
+    TRUTH_WORDS,
+    Scope,
+    listing,
+)
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     Apply,
@@ -22,6 +29,7 @@ from bayeswork.model.expressions import (
     number,
 )
 from bayeswork.model.numbers import Number
+from bayeswork.model.operations import COMPARISONS
 from bayeswork.model.spelling import spell, spell_value, write
 from bayeswork.model.syntax import Node, denied, function_name, refuse_comma_number
 from bayeswork.model.values import Kind
@@ -142,7 +150,7 @@ class Checker:
         is_free = self.evidence is not None and node.text not in self.scope
         return is_free and function_name(node.text) in ("P", "E", "Var", "SD")
 
-    def _named(self, node: Node) -> Expr:
+    def _named(self, node: Node, advice: str = AS_EVENT) -> Expr:
         scope = self.scope
         name = node.text if node.text in scope.owners else self.as_column(node).text
         if self.is_local(name):
@@ -162,7 +170,7 @@ class Checker:
             raise scope.unknown(node)
         if not self.is_taken(name) and (other := denied(node)) and other.text in scope.variables:
             return self._denial(node, other)
-        return scope.labelled_event(node)
+        return scope.labelled_event(node, advice)
 
     def _denial(self, word: Node, event: Node) -> Expr:
         """`T-` or `non-smoker`, unless the problem gives such a word another sense."""
@@ -221,7 +229,9 @@ class Checker:
         elif is_constant(expr):
             mend = "an event compares a variable with a value, as in die = 6"
             match beside:
-                case Apply(sign, (subject, _)) if sign not in ("and", "or"):
+                case Apply("!=", (subject, value)):
+                    mend = f"for neither, write {spell(subject)} not in {{{spell(value)}, {said}}}"
+                case Apply(sign, (subject, _)) if sign in COMPARISONS:
                     mend = f"write the comparison out again: {spell(subject)} {sign} {said}"
         return node.error("model", f"{said} is a number, not an event", mend)
 
@@ -229,7 +239,7 @@ class Checker:
         """An expression that is a number, or an event, which counts as 1 or 0."""
         if node.form == "if":
             return self.conditional(node, self.number)
-        expr = self.expr(node)
+        expr = self._number_named(node) if node.form == "name" else self.expr(node)
         if kind_of(expr) != "label":
             return expr
         if (event := self.as_event(expr)) is not None:
@@ -242,6 +252,24 @@ class Checker:
         what = "is a label" if node.form == "label" else f"takes labels ({labels})"
         cause = f"{write(node)} {what}, and a number is needed here"
         raise node.error("model", cause, "labels have no order or arithmetic; use numbers instead")
+
+    def _number_named(self, node: Node) -> Expr:
+        word = node.text
+        is_new = not self.is_taken(word) and self.as_column(node) == node
+        if is_new and word[1:] and all(map(self._is_number, word)):
+            raise node.error("name", f'"{word}" is not defined', f"write {' * '.join(word)}")
+        if self.evidence is not None:
+            return self._named(node, f", or list its values, as in {write(node)} in 0..100")
+        in_density = any(ref.name in self._locals for ref in self.drawn)
+        return self._named(node, ", or leave it out if it only scales the density" * in_density)
+
+    def _is_number(self, name: str) -> bool:
+        found = self.scope.variables.get(name)
+        return (
+            self.is_local(name)
+            or name in self.scope.constants
+            or bool(found and found.kind == "number")
+        )
 
     def value(self, node: Node, kind: Kind) -> Expr:
         """One of the values of something whose values are all of `kind`."""

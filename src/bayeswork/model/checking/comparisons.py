@@ -260,8 +260,11 @@ def _member(checker: "Checker", node: Node) -> Expr:
 def refuse_dangling(checker: "Checker", word: Node, beside: Expr | None) -> None:
     """Refuse the `b` of `x = a or b`, unless it can stand alone."""
     match beside:
-        case Apply("=" | "!=" as sign, (Ref() as subject, _)):
+        case Apply("=" | "!=" as sign, (Ref() as subject, value)):
             owners = checker.scope.owners.get(word.text, [])
             if subject.name in owners and (len(owners) > 1 or subject.index):
                 mend = f"write the comparison out again: {spell(subject)} {sign} {write(word)}"
+                if sign == "!=":
+                    both = f"{spell(value)}, {write(word)}"
+                    mend = f"for neither, write {spell(subject)} not in {{{both}}}"
                 raise word.error("name", f'"{word.text}" alone is not an event here', mend)

@@ -7,7 +7,7 @@ from itertools import count
 from bayeswork.model.checking import laws, repeat_definitions, repeats, sorts, spans
 from bayeswork.model.checking.checker import Checker
 from bayeswork.model.checking.depth import Bulk, bulk_of
-from bayeswork.model.checking.draws import look_over
+from bayeswork.model.checking.draws import look_over, refuse_unknown
 from bayeswork.model.checking.measures import option_name
 from bayeswork.model.checking.scope import NamedList, Scope
 from bayeswork.model.expressions import (
@@ -46,10 +46,11 @@ class Definer:
         elif len(targets) > 1 and repeat_definitions.are_dealt(targets, right):
             self._deal(checker, targets, right)
         elif statement.keyword == "~" or laws.is_law(right):
+            refuse_unknown(checker, targets, right)
             for target in targets:
                 self._scope.add(_variable(checker, target, right))
             if statement.keyword == "~":
-                look_over(checker, self._scope.variables[targets[0].text], right)
+                look_over(checker, self._scope.variables[targets[0].text], targets, right)
         elif len(targets) > 1:
             raise targets[1].error("syntax", '"=" defines one name', "give each its own line")
         elif targets[0].form == "index":

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from bayeswork.model.checking import laws
+from bayeswork.model.checking import calls, laws
 from bayeswork.model.checking.checker import Checker
 from bayeswork.model.checking.scope import is_chance
 from bayeswork.model.checking.sorts import branches
-from bayeswork.model.expressions import Ref
+from bayeswork.model.expressions import Ref, is_constant
 from bayeswork.model.laws import Certain
 from bayeswork.model.problem import Variable
 from bayeswork.model.spelling import write, write_all
@@ -17,9 +17,19 @@ _ENOUGH_OUTCOMES = 10
 _LONGEST_WORD = 30
 
 
-def look_over(checker: Checker, variable: Variable, law: Node) -> None:
+def refuse_unknown(checker: Checker, targets: Sequence[Node], law: Node) -> None:
+    """Refuse a word that stands where a distribution should, and is none."""
+    for case in _cases(law):
+        word = case.parts[0] if case.form == "within" else case
+        is_call = word.form == "call" and word.text not in calls.KNOWN
+        is_name = word is law and word.form == "name" and checker.as_column(word) == word
+        if (is_call or is_name) and not checker.is_taken(word.text):
+            raise calls.no_law(checker.scope, word, targets)
+
+
+def look_over(checker: Checker, variable: Variable, targets: Sequence[Node], law: Node) -> None:
     """Refuse a likely slip, or warn of it where the language gives the text a meaning."""
-    _refuse_no_draw(checker, variable, law)
+    _refuse_no_draw(checker, variable, targets, law)
     if all(map(_is_lone_choice, _cases(law))):
         lone = next(_cases(law))
         checker.scope.warn(lone, f"{write(lone)} has one value; a die is written choice(1..6)")
@@ -27,12 +37,22 @@ def look_over(checker: Checker, variable: Variable, law: Node) -> None:
         _warn_of_twins(checker, list(map(str, variable.values)), law)
 
 
-def _refuse_no_draw(checker: Checker, variable: Variable, law: Node) -> None:
-    name, (first, *others) = variable.name, islice(laws.outcomes(checker, law), _ENOUGH_OUTCOMES)
+def _refuse_no_draw(
+    checker: Checker, variable: Variable, targets: Sequence[Node], law: Node
+) -> None:
+    name = write_all(targets)
+    first, *others = islice(laws.outcomes(checker, law), _ENOUGH_OUTCOMES)
     said, value = write(first), variable.law.value if isinstance(variable.law, Certain) else None
     if _is_exp(first) and (not others or all(map(_could_be_exponential, (first, *others)))):
         rate = write_all(first.parts)
         mend = f"write exponential({rate}) if {rate} is the rate, or {name} = ... for a power of e"
+    elif (
+        value
+        and is_constant(value)
+        and not others
+        and any(map(_could_be_exponential, first.walk()))
+    ):
+        mend = f"choose among exponential(...) with an if, or write {name} = ... for powers of e"
     elif value and not others and is_chance(value):
         mend = f"write {name} ~ bernoulli({said}) for an event with that chance, or {name} = {said}"
     elif isinstance(value, Ref) and first.form == "name":

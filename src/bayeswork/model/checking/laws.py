@@ -150,7 +150,8 @@ def pairs(node: Node) -> list[tuple[Node, Node]]:
         refuse_comma_number(node)
     mend = f"write it like {node.text}(red: 3, blue: 2)" if node.text else "write {a: 0.3, b: 0.7}"
     if found and not whole:
-        mend += f", or choice({write_all(_unwrapped(node)[:9])}) if they are equally likely"
+        values = write_all(_unwrapped(node)[:9]) + ", ..." * (len(found) > 9)
+        mend += f", or choice({values}) if they are equally likely"
     raise node.error("syntax", "each value here needs a colon and a number after it", mend)
 
 

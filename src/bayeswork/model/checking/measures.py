@@ -20,7 +20,8 @@ from bayeswork.model.expressions import (
     names_in,
     number,
 )
-from bayeswork.model.problem import Decision
+from bayeswork.model.laws import is_continuous, is_derived
+from bayeswork.model.problem import Decision, ancestry
 from bayeswork.model.spelling import spell, write, write_all
 from bayeswork.model.syntax import Node
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from bayeswork.model.checking.checker import Checker
 
 EVERYONE = ("all", "All", "total", "Total", "everyone", "Ω", "ξ")
+_TABLED = ("P", "independent", "bars", "table")
 
 
 def measure(checker: "Checker", call: Node) -> Measure:
@@ -45,7 +47,7 @@ def measure(checker: "Checker", call: Node) -> Measure:
     checker = checker.asking(checker.evidence)
     arguments, given = calls.split_at_bar(call)
     checked = _arguments(checker, call, arguments)
-    return Measure(calls.MEASURES[call.text], checked, evidence(checker, given), call.place)
+    return Measure(calls.MEASURES[call.text], checked, evidence(checker, call, given), call.place)
 
 
 def _arguments(checker: "Checker", call: Node, nodes: Sequence[Node]) -> tuple[Expr, ...]:
@@ -87,31 +89,48 @@ def means_everyone(checker: "Checker", call: Node, nodes: Sequence[Node]) -> boo
     return word == "all" or (call.text == "n" and word not in checker.scope.owners)
 
 
-def evidence(checker: "Checker", given: Sequence[Node]) -> Evidence:
+def evidence(checker: "Checker", call: Node, given: Sequence[Node]) -> Evidence:
     """What is known where the question stands, and what follows its bar."""
     assert checker.evidence is not None
     events: list[Expr] = []
     for node in given:
-        _refuse_variable(checker, node)
+        _refuse_variable(checker, call, node)
         events.append(checker.event(node, events[-1] if events else None))
     return checker.evidence.and_given(*events) if events else checker.evidence
 
 
-def _refuse_variable(checker: "Checker", node: Node) -> None:
+def _refuse_variable(checker: "Checker", call: Node, node: Node) -> None:
+    if node.form == "each":
+        name = write(node.parts[0])
+        cause = f'"each" makes a table, which {call.text}(...) cannot be here'
+        raise node.error("syntax", cause, f"ask for one value at a time, as in {name} = ...")
     variable = checker.scope.variables.get(node.text) if node.form == "name" else None
     if variable and not variable.repeat and checker.as_event(checker.expr(node)) is None:
         name = write(node)
-        mend = f'give it a value, as in {name} = ..., or write "each {name}" for a table'
+        mend = f"give it a value, as in {name} = ..."
+        listed = (node, *call.parts) if call.text == "P" else (node,)
+        has_no_list = any(_is_continuous(checker, part.text) for part in listed)
+        if call.text in _TABLED and not has_no_list:
+            mend += f', or write "each {name}" for a table'
         if checker.scope.holds_chances(checker.expr(node)):
             mend = CHANCES_MEND
         raise node.error("model", f"{name} is a variable, not an event", mend)
+
+
+def _is_continuous(checker: "Checker", name: str) -> bool:
+    """Whether the name is of a variable that is continuous, or a number worked out from one."""
+    variables = checker.scope.variables
+    if name not in variables or variables[name].kind != "number":
+        return False
+    sources = ancestry(variables, [name]) if is_derived(variables[name].law) else [name]
+    return any(is_continuous(variables[source].law) for source in sources)
 
 
 def conditions(checker: "Checker", call: Node) -> tuple[Evidence, tuple[Expr, ...]]:
     """The evidence of a call, and the expressions marked `each` among it."""
     _, given = calls.split_at_bar(call)
     each = [node.parts[0] for node in given if node.form == "each"]
-    known = evidence(checker, [node for node in given if node.form != "each"])
+    known = evidence(checker, call, [node for node in given if node.form != "each"])
     return known, subjects(checker, call, each) if each else ()
 
 
@@ -184,7 +203,7 @@ def _option(checker: "Checker", call: Node, nodes: Sequence[Node]) -> tuple[Expr
     chosen = decision(checker, name)
     if chosen.by != call.text:
         cause = f"{chosen.name} is decided by {chosen.by}, not by {call.text}"
-        raise call.error("model", cause, f"ask {chosen.by}({write_all(nodes)})")
+        raise call.error("model", cause, f"ask {write(call._replace(text=chosen.by))}")
     options, word = dict(chosen.options), option_name(option)
     if word not in options:
         cause = f'{chosen.name} has no option "{word}"'

@@ -90,7 +90,7 @@ def _named_question(checker: Checker, call: Node) -> Ask:
         if len(subjects) < 2:
             raise calls.wrong_count(call, "A, B", len(nodes))
         return AskIndependent(subjects, *measures.conditions(checker, call))
-    evidence = measures.evidence(checker, given)
+    evidence = measures.evidence(checker, call, given)
     match call.text:
         case "interval":
             node, mass = calls.arguments(call, ("x", "90%"), nodes)

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 BUILT_IN = {"pi": Literal(PI, "pi"), "π": Literal(PI, "pi"), "inf": Literal(INFINITY, "inf")}
 TRUTH_WORDS = {"True": True, "TRUE": True, "False": False, "FALSE": False}
 CHANCES_MEND = "if its rows are the chances of an event, write each like bernoulli(0.1)"
+AS_EVENT = ", or state a fact about it"
 _TWO_STATES = ({"yes", "no"}, {"true", "false"})
 _MOST_LISTED = 8
 _MOST_COMPARED = 5_000
@@ -122,14 +123,14 @@ class Scope:
             isinstance(row, Certain) and is_chance(row.value) for _, row in law.rows
         )
 
-    def labelled_event(self, node: Node) -> Expr:
+    def labelled_event(self, node: Node, advice: str = AS_EVENT) -> Expr:
         """The event that a bare label stands for."""
         if self.columns and node.text not in self.owners and node.text not in self.places:
             cells = {label for owner, label in self.labelled if owner in self.columns}
             node = node._replace(text=label_for(node.text, cells) or node.text)
         owners = [self.variables[name] for name in self.owners.get(node.text, ())]
         if not owners or _numbered_word(node):
-            raise self.unknown(node)
+            raise self.unknown(node, advice)
         owner, label = owners[0], spell_value(node.text)
         if len(owners) > 1:
             cause = f'"{node.text}" is a label of {listing(owner.name for owner in owners)}'
@@ -140,14 +141,15 @@ class Scope:
             raise node.error("name", f'"{node.text}" could be any repeat of {owner.name}', mend)
         return Apply("=", (self.ref(owner, node), Literal(node.text)), node.place)
 
-    def unknown(self, node: Node) -> BayesworkError:
+    def unknown(self, node: Node, advice: str = "") -> BayesworkError:
+        """The refusal of a word, with `advice` if it is no slip for anything else."""
         word = node.text
         if word in self.decisions:
             mend = f"nothing else can depend on it; ask best({word})"
             return node.error("model", f'"{word}" is a decision', mend)
         if word in self.places:
             return self._not_yet(node)
-        return node.error("name", f'"{word}" is not defined', self._mend(node))
+        return node.error("name", f'"{word}" is not defined', self._mend(node, advice))
 
     def _not_yet(self, node: Node) -> BayesworkError:
         word, place = node.text, self.places[node.text]
@@ -161,7 +163,7 @@ class Scope:
         where = f"line {place.line}" if place else "later"
         return node.error("name", f'"{word}" is not defined until {where}', "move that above this")
 
-    def _mend(self, node: Node) -> str:
+    def _mend(self, node: Node, advice: str) -> str:
         word = node.text
         if node.form == "index" and word in ("P", "Pr", "E", "Var"):
             return f"write {word}(...) with round brackets"
@@ -189,7 +191,7 @@ class Scope:
         if sides := re.fullmatch(r"(?:d|die|dice)(\d+)|die|dice", word):
             return f"a die is drawn from choice(1..{sides[1] or 6})"
         defined = f"; the problem has {listing(self.variables)}" if self.variables else ""
-        return f'define it above with "=" or "~", or state a fact about it{defined}'
+        return f'define it above with "=" or "~"{advice}{defined}'
 
 
 def first_of(variable: Variable, used: Node | None = None) -> str:

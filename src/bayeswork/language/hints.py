@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from itertools import takewhile
+from fractions import Fraction
+from itertools import pairwise, takewhile
 
 from bayeswork.model.checking.densities import unscaled
 from bayeswork.model.checking.repeats import replaced
@@ -45,6 +46,33 @@ _WORD_MENDS |= {"independent": _WORD_MENDS["are"], "between": "x in 1..5"}
 _WORD_MENDS |= dict.fromkeys(("with", "without"), '"with replacement" or "without replacement"')
 
 
+def _between(found: re.Match[str]) -> str:
+    subject, denied, low, high = found.groups()
+    chain = f"{low} <= {subject} <= {high}"
+    return f"write {f'not ({chain})' if denied else chain}, with < for an end left out"
+
+
+def _ordered(found: re.Match[str]) -> str:
+    subject, denied, words, bound = found.groups()
+    sign = next(sign for phrase, sign in _ORDERS.items() if re.fullmatch(phrase, words))
+    return f"write {subject} {_OPPOSITES[sign] if denied else sign} {bound}"
+
+
+def _exactly_one(found: re.Match[str]) -> str:
+    events = [word for word in re.findall(r"\w+", found[1]) if word not in ("and", "or")]
+    return f"write {' + '.join(events)} = 1" if events[2:] else f"write {' xor '.join(events)}"
+
+
+def _run(found: re.Match[str]) -> str:
+    listed = re.findall(_NUMBER, found[1])
+    steps = {b - a for a, b in pairwise(map(Fraction, listed))} or {Fraction(1)}
+    first, last, step = listed[0], found[2], steps.pop()
+    if steps or not step:
+        return "list every value, since a range has even steps"
+    ends = f"{first}..{last}" if step > 0 else f"{last}..{first}"
+    return f"write {ends}" + f" step {abs(step)}" * (abs(step) != 1)
+
+
 def _density(found: re.Match[str]) -> str:
     name, formula, low, high, more = found.groups()
     if re.search(rf"[<≤] ?{name}|{name} ?[<>≤≥]", more + high):
@@ -58,15 +86,25 @@ def _density(found: re.Match[str]) -> str:
 
 # Phrases that the language lacks, each with the line to type. The first to cover an error mends it.
 _VALUE = r"(-?[\w.%/]+)"
-_IS = rf"{_VALUE} (?:is )?"
+_ATOM = r"(?:\w*(?:\((?:[^()]|\([^()]*\))*\)|\[[^][]*\])|[\w.]+%?)"
+_TERM = rf"(?<![\w.])(?!(?:is|not?)\b)(-?{_ATOM}(?:(?: ?[-+*/^] ?| mod ){_ATOM})*)"
+_IS = rf"{_TERM} (?:is )?(not? )?"
+_ORDERS = {
+    "at least": ">=",
+    "(?:more|greater) than or equal to": ">=",
+    "(?:more|greater) than": ">",
+}
+_ORDERS |= {"at most": "<=", "(?:less|fewer) than or equal to": "<=", "(?:less|fewer) than": "<"}
+_NUMBER = r"-?\d+(?:\.\d+|/[1-9]\d*)?"
+_OPPOSITES = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
-    rf"{_IS}between {_VALUE} and {_VALUE}": r"write \2 <= \1 <= \3, with < for an end left out",
-    rf"{_IS}(?:at least|no less than) {_VALUE}": r"write \1 >= \2",
-    rf"{_IS}(?:at most|no more than) {_VALUE}": r"write \1 <= \2",
-    rf"{_IS}(?:more|greater) than {_VALUE}": r"write \1 > \2",
-    rf"{_IS}(?:less|fewer) than {_VALUE}": r"write \1 < \2",
+    rf"{_IS}between {_TERM} and {_TERM}": _between,
+    rf"{_IS}({'|'.join(_ORDERS)}) {_TERM}": _ordered,
     r"(\w+) ?= ?(\d+)\+(?= ?[)|])": r"write \1 >= \2",
-    r"\bexactly one of (\w+)(?:,| and| or) (\w+)": r"write \1 xor \2",
+    r"\bexactly one of (\w+(?:(?:, and|, or|,| and| or) \w+)+)": _exactly_one,
+    r"\bfor \w+ in [^()]+ if ([^()]+)": (
+        r'a "for" takes no "if"; in a sum or weights, make the term "if \1 then ... else 0"'
+    ),
     r"\b(?:at least|at most|exactly) \w+ \w+": (
         "count the repeats, as in count(die = 6) >= 2, or write any(die = 6) for at least one"
     ),
@@ -84,9 +122,11 @@ _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"^(\w+) ?\| ?(\w+)(?: ?= ?\w+)? ?~": (
         r'write "\1 ~ given \2:", and indent a row for each case below it'
     ),
-    r"\bP\(([^()|]+)\) ?\| ?(?:P\()?(\w+)": r"write P(\1 | \2)",
-    r"(\w+) (?:choose|C) (\w+)": r"write C(\1, \2)",
-    r"(\d+), ?(?:\d+, ?)*(?:\.{2,}|…),? ?(\d+)": r"write \1..\2 for every whole number between",
+    r"\bP\(([^()|]+)\) ?\| ?(?:P?\(([^()|]+)\)|([^()|;?]+?)(?= ?= ?(?:\d*[./%]|\?)| *[;?]| *$))": (
+        r"write P(\1 | \2\3)"
+    ),
+    rf"({_ATOM}) (?:choose|C) ({_ATOM})": r"write C(\1, \2)",
+    rf"((?:{_NUMBER}, ?)+)(?:\.{{2,}}|…),? ?({_NUMBER}|\w+)": _run,
     r"\bP\(\w+ ?= ?(\w+)\) ?=.* for \1\b": "state one fact for each value, a line each",
     r"\bare (?:not in)?dependent": "leave it out, since independence is never assumed",
     r"(?:^|[{(,]) *([^\W\d]\w* [\w ]*\w|\d+\+) ?:": r'write "\1" in quotes, if it is a label',
@@ -96,7 +136,7 @@ _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"= ?([\d.]+) ?: ?([\d.]+)": (
         r"write \1/\2 for odds, \1/(\1 + \2) for their chance, or \1..\2 for a range"
     ),
-    r"\b(\d{1,3})[ '’\u00a0\u202f](\d{3})\b": r"write \1\2",
+    r"\b\d{1,3}(?:[ '’\u00a0\u202f]\d{3})+\b": lambda n: "write " + re.sub(r"\D", "", n[0]),
     r"\b(\d+) (\d+/\d+)": r"write (\1 + \2)",
     r"~=|=/=|/=": "write !=",
     r"([<>]) =": r"write \1=",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import get_args
 
-from bayeswork.model.checking.scope import Scope, closest
+from bayeswork.model.checking.scope import DIE, Scope, closest
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import AggregateName, MeasureName
 from bayeswork.model.families import FAMILIES
@@ -29,7 +29,7 @@ _USUAL_NAMES = {
     "Exp": "exponential({0}) if {0} is the rate, or exponential(mean: {0}), as books differ",
     "percentile": "quantile({0}, 90%) for the 90th",
     "categorical": "{{a: 0.3, b: 0.7}}",
-    "randint": "choice({0}..{1}), which includes both ends",
+    "randint": "choice(1..6)",
     "range": "1..6",
     "print": "the question alone on its line",
     "exclusive": "assume exclusive(A, B), or ask P(A and B)",
@@ -94,7 +94,9 @@ def no_law(scope: Scope, word: Node, targets: Sequence[Node]) -> BayesworkError:
     elif name in LAWS:
         shape = ", ".join(FAMILIES[name].names) if name in FAMILIES else "..."
         return word.error("syntax", f"{word.text} needs its arguments", f"write {name}({shape})")
-    elif word.form == "name" and closest(word.text, [*scope.variables, *scope.constants]):
+    elif word.form == "name" and (
+        closest(word.text, [*scope.variables, *scope.constants]) or DIE.fullmatch(name)
+    ):
         return scope.unknown(word)
     elif word.form == "call" and name in _USUAL_NAMES:
         return misplaced(scope, word)
@@ -121,6 +123,8 @@ def misplaced(scope: Scope, call: Node) -> BayesworkError:
         mend = "write " + _USUAL_NAMES[name].format(*map(write, call.parts), "...", "...")
         if name == "N" and len(call.parts) == 1:
             mend = f"write n({write(*call.parts)}) for a count"
+        elif name == "randint" and len(call.parts) == 2:
+            mend = f"write choice({write(Node('range', call.parts))}), which includes both ends"
         elif name == "e" and split_at_bar(call)[1]:
             mend = f"write {write(call._replace(text='E'))}"
     elif meant := closest(name, KNOWN):

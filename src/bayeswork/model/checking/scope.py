@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 BUILT_IN = {"pi": Literal(PI, "pi"), "π": Literal(PI, "pi"), "inf": Literal(INFINITY, "inf")}
 TRUTH_WORDS = {"True": True, "TRUE": True, "False": False, "FALSE": False}
 CHANCES_MEND = "if its rows are the chances of an event, write each like bernoulli(0.1)"
+DIE = re.compile(r"(?:d|die|dice)(\d+)|die|dice")
 AS_EVENT = ", or state a fact about it"
 _TWO_STATES = ({"yes", "no"}, {"true", "false"})
 _MOST_LISTED = 8
@@ -173,6 +174,8 @@ class Scope:
             if ways := re.fullmatch(r"(\d+)([CP])(\d+)", numbered):
                 return f"write {'C' if ways[2] == 'C' else 'nPr'}({ways[1]}, {ways[3]})"
             return f'if {numbered} is a label, write "{numbered}" in quotes'
+        if word in self.owners:
+            return f'it is a label; for that one value write "{word}" in quotes'
         if word == "e":
             return "write exp(1)"
         if (repeated := self.variables.get(stem := word.rstrip("0123456789"))) and repeated.repeat:
@@ -188,7 +191,7 @@ class Scope:
         known = [*self.variables, *self.constants, *self.lists, *self.owners]
         if meant := closest(word, known):
             return f'did you mean "{meant}"?'
-        if sides := re.fullmatch(r"(?:d|die|dice)(\d+)|die|dice", word):
+        if sides := DIE.fullmatch(word):
             return f"a die is drawn from choice(1..{sides[1] or 6})"
         defined = f"; the problem has {listing(self.variables)}" if self.variables else ""
         return f'define it above with "=" or "~"{advice}{defined}'

@@ -47,6 +47,8 @@ def estimated(text, plays=20_000):
         ("k ~ choice(1, 2)\nx ~ density(x^k, 0..1)\nP(k = 2 | x = 1/2)", 3 / 7),
         ("x, y ~ density(x + y, 0..1, 0..1)\nE(x * y)", 1 / 3),
         ("x, y ~ density(x + y, 0..1, 0..1)\nE(x | y = 1/2)", 7 / 12),
+        ("x, y ~ density(1, 0..1, 0..1 - x)\nP(x + y < 1)", 1),
+        ("x, y, z ~ density(1, 0..1, 0..x, 0..y)\nE(z)", 1 / 4),
         ("m ~ normal(0, 1)\nx[] ~ normal(m, 1)\nobserve x = [1, 2, 3]\nE(m)", 1.5),
         ("x ~ uniform(0, 2)\ny ~ uniform(0, x)\nE(x | y = 1)", 1 / math.log(2)),
         ("x ~ uniform(0, 1)\ny ~ uniform(0, 1)\nP(max(x, y) = x)", 1 / 2),

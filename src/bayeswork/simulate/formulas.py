@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
+from scipy.ndimage import maximum_filter
 
 from bayeswork.model.expressions import TRUE, Aggregate, Expr, names_in, parts
 from bayeswork.model.laws import Density
@@ -23,23 +24,47 @@ from bayeswork.simulate.scopes import Scope
 # Edges laid on each axis at first, and again at each refinement, by the number of axes.
 _EDGES = {1: 4_000, 2: 150, 3: 30}
 _REFINEMENTS = 3
+_MOST_TRIES, _FEWEST_TRIED = 50, 1_000
 _NEAREST, _FARTHEST = 1e-12, 1e12
 
 
 @dataclass(frozen=True, slots=True)
 class _Grid:
-    """The mass of each cell. An axis with a single edge is held at that value."""
+    """A formula's height in the middle of each cell. An axis with a single edge is held there."""
 
     edges: Sequence[Floats]
-    masses: Floats
+    height: Callable[[Sequence[Floats]], Floats]
+    heights: Floats
+    volumes: Floats
 
-    def sample(self, size: int, random: np.random.Generator) -> list[Floats]:
-        shares = self.masses.ravel() / self.masses.sum()
-        cells = np.unravel_index(random.choice(len(shares), size, p=shares), self.masses.shape)
-        return [
+    @property
+    def masses(self) -> Floats:
+        return self.heights * self.volumes
+
+    def sample(self, size: int, random: np.random.Generator) -> Floats:
+        """Cells are too coarse for a slanted border, so on a plane some points are turned down."""
+        if sum(len(edges) > 1 for edges in self.edges) < 2:
+            return self._under(self.heights, size, random)[0]
+        roof, kept = maximum_filter(self.heights, size=3), np.empty((len(self.edges), 0))
+        for _ in range(_MOST_TRIES):
+            points, ceilings = self._under(roof, max(size, _FEWEST_TRIED), random)
+            is_under = random.random(len(ceilings)) * ceilings < self.height(list(points))
+            kept = np.hstack([kept, points[:, is_under]])
+            if kept.shape[1] >= size:
+                return kept[:, :size]
+        raise unplayable("a density fills too little of its ranges to draw from")
+
+    def _under(self, roof: Floats, size: int, random: np.random.Generator) -> tuple[Floats, Floats]:
+        """Points with a density in proportion to the roof, and its height above each."""
+        masses = (roof * self.volumes).ravel()
+        cells = np.unravel_index(
+            random.choice(len(masses), size, p=masses / masses.sum()), roof.shape
+        )
+        points = [
             np.interp(cell + random.random(size), np.arange(len(edges)), edges)
             for cell, edges in zip(cells, self.edges, strict=True)
         ]
+        return np.array(points), roof[cells]
 
 
 def from_formula(law: Density, scope: Scope, draw: Draw, cuts: Cuts) -> Column:
@@ -83,7 +108,7 @@ def _inputs(formula: Expr, names: Sequence[str]) -> Iterator[Expr]:
 
 def _tabulated(law: Density, one: Scope, cuts: Cuts, seen: Mapping[str, float]) -> _Grid:
     """The formula in one play, over its ranges, with the variables in `seen` held there."""
-    count = _EDGES[len(law.names)]
+    count = _EDGES[max(len(law.names) - len(seen), 1)]
     edges, possible = [], True
     for name, ends in zip(law.names, law.ranges, strict=True):
         (low,), (high,) = cut_ends(one, (ends, *cuts))
@@ -115,7 +140,7 @@ def _weighed(edges: Sequence[Floats], height: Callable[[Sequence[Floats]], Float
     widths = [np.diff(e) if len(e) > 1 else np.ones(1) for e in edges]
     volumes = reduce(np.multiply.outer, widths)
     points = [axis.ravel() for axis in np.meshgrid(*middles, indexing="ij")]
-    return _Grid(edges, height(points).reshape(volumes.shape) * volumes)
+    return _Grid(edges, height, height(points).reshape(volumes.shape), volumes)
 
 
 def _refined(grid: _Grid, axis: int, count: int) -> Floats:

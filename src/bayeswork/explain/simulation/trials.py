@@ -9,6 +9,7 @@ from bayeswork.explain.steps import Cell, Grid, Step, Work, text_cells
 from bayeswork.explain.symbols import to_math
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.expressions import Evidence, Expr, Measure, rewrite
+from bayeswork.model.laws import Density
 from bayeswork.model.numbers import SHOWN_DIGITS, Number, Real, decimal_text
 from bayeswork.model.problem import Problem
 from bayeswork.model.spelling import spell
@@ -92,8 +93,11 @@ class Trial:
         if any((each.effective or each.kept) < _FEW_PLAYS for each in found):
             yield "So few plays count that this says little: make more of them."
         elif missed := sum(not row.covers for row in self.rows):
+            variables = self.problem.variables.values()
             which = "the exact answer" if len(found) == 1 else f"{missed} of the exact answers"
             yield f"The interval misses {which}, as about 1 in 20 will by chance."
+            if any(isinstance(v.law, Density) and v.law.names[1:] for v in variables):
+                yield "A joint density is drawn from a grid, whose error the interval leaves out."
 
 
 def _as_asked(quantity: Expr) -> Expr:

@@ -40,6 +40,7 @@ CHAIN = "x[0] = dry\nx[t in 1..2] ~ given x[t - 1]:\n  dry: choice(dry, wet); we
         ("x ~ normal(5, sd: 3^2)\nVar(x)", 81),
         ("draw = 2\na, b ~ choice(1..3) without replacement\nP(a + b = 2draw)", F(1, 3)),
         (CHAIN + "P(x[2] = wet)", F(3, 4)),
+        ("f[0] = 0\nf[1] ~ choice(1, 2)\nf[i in 2..5] = f[i - 1] + f[i - 2]\nE(f[5])", F(15, 2)),
         ("P(D) = 1/5\nP(+|D) = 1\nP(-|not D) = 3/4\nP(D|+)", F(1, 2)),
         ("P(T⁺) = 0.3\nLR+ = 2\nP(T−) * LR+", F(7, 5)),
         ("P(non-smoker) = 0.8\nP(smoker)", F(1, 5)),

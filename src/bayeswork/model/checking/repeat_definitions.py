@@ -18,19 +18,21 @@ from bayeswork.model.syntax import Node, Statement, chain, refuse_comma_number
 
 
 def with_starts(statements: Iterable[Statement]) -> list[Statement]:
-    """The statements, with `x[1] ~ ...` and a later `x[i in 2..9] ~ ...` joined by an `if`."""
+    """The statements, with `x[0] = ...`, `x[1] ~ ...` and `x[i in 2..9] ~ ...` joined by `if`s."""
     joined: list[Statement | None] = []
-    starts: dict[tuple[str, str], tuple[int, Node, Node]] = {}
+    # By a name and the index that would come next, the lines that have led up to it.
+    starts: dict[tuple[str, str], list[tuple[int, Node, Node]]] = {}
     for statement in statements:
         match statement.parts if statement.keyword in ("~", "=") else ():
-            case Node("index", (Node("number", (), "0" | "1") as first,), name), law:
-                starts[name, str(int(first.text) + 1)] = len(joined), first, law
+            case Node("index", (Node("number", (), digit) as first,), name), law:
+                earlier = starts.pop((name, digit), [])
+                if earlier or digit in ("0", "1"):
+                    starts[name, str(int(digit) + 1)] = [*earlier, (len(joined), first, law)]
             case (
                 Node("index", (Node("in", (index, Node("range") as span)),), name) as target,
                 law,
             ):
-                if start := starts.pop((name, write(span.parts[0])), None):
-                    at, first, opening = start
+                for at, first, opening in reversed(starts.pop((name, write(span.parts[0])), [])):
                     span = span._replace(parts=(first, *span.parts[1:]))
                     target = target._replace(parts=(target.parts[0]._replace(parts=(index, span)),))
                     arms = chain("comparison", index, "=", first), opening, law

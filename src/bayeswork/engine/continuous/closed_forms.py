@@ -43,6 +43,9 @@ from bayeswork.model.numbers import magnitude
 
 _HIGHEST_MOMENT = 12
 _HIGHEST_POWER = 100_000
+# Low powers of a number up to this stay well within the range of floats.
+_LARGEST_END = 10**12
+_LOW_POWERS = {as_term(n): n for n in range(2, _HIGHEST_MOMENT + 1)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,6 +230,15 @@ def _under_power(a: Term, low: Term, high: Term) -> Term | None:
     large, small = (high, low) if way > 0 else (low, high)
     if large in (ZERO, ENDLESS):
         return None
+    is_moderate = 1 / _LARGEST_END < span(high)[1] < _LARGEST_END
+    if (
+        (n := _LOW_POWERS.get(a))
+        and is_moderate
+        and low is not ZERO
+        and low.unknowns | high.unknowns
+    ):
+        # The difference of two powers, factored, is a polynomial that can be integrated in turn.
+        return log(high - low) + log(added(high**k * low ** (n - 1 - k) for k in range(n)) / n)
     whole = a * log(large) - log(way * a)
     return whole if small in (ZERO, ENDLESS) else whole + log(1 - power(small / large, a))
 

@@ -8,6 +8,7 @@ from bayeswork.engine.continuous.families import FAMILIES
 from bayeswork.engine.continuous.functions import power
 from bayeswork.engine.continuous.integration import number_of
 from bayeswork.engine.continuous.kernels import Beta, Gamma, Normal, Power, Student, kernel
+from bayeswork.engine.continuous.kinks import pieces
 from bayeswork.engine.continuous.narrowing import narrowed
 from bayeswork.engine.continuous.spans import sign
 from bayeswork.engine.continuous.terms import HALF, ONE, Term, Unknown
@@ -18,7 +19,7 @@ from bayeswork.model.numbers import Real
 
 def named(density: Case, x: Unknown) -> Law | None:
     """The law as a user would write it, with numbers for its arguments."""
-    case = narrowed(replace(density, unknowns=frozenset([x])))
+    case = _one_piece(narrowed(replace(density, unknowns=frozenset([x]))))
     if not case:
         return None
     (x,) = case.unknowns
@@ -37,6 +38,13 @@ def named(density: Case, x: Unknown) -> Law | None:
         if FAMILIES[name].support(*arguments) == ends
         else Within(law, _written(limits.low), _written(limits.high))
     )
+
+
+def _one_piece(case: Case) -> Case:
+    """The case without the kinks beyond which it is 0, as it is outside `(x < 3)` in a formula."""
+    while case and len(sides := list(filter(None, map(narrowed, pieces(case) or ())))) == 1:
+        (case,) = sides
+    return case
 
 
 def _family(log: Term, x: Unknown, low: Term, high: Term) -> tuple[str, *tuple[Term, ...]] | None:

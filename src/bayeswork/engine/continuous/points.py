@@ -8,12 +8,15 @@ from bayeswork.engine.continuous.cases import Case, is_stepped
 from bayeswork.engine.continuous.kinks import first_kink, sides
 from bayeswork.engine.continuous.searching import all_roots
 from bayeswork.engine.continuous.solving import Root, line, roots, slope
+from bayeswork.engine.continuous.spans import COMPARISONS
 from bayeswork.engine.continuous.terms import (
     ZERO,
     Term,
     Unknown,
     as_term,
     by_age,
+    holding,
+    is_call,
 )
 from bayeswork.model.errors import BayesworkError
 
@@ -40,10 +43,11 @@ def ways_of(
         return []
     few = [x for x in term.unknowns & unknowns if x.count <= _FEW_VALUES]
     changes: list[tuple[Term, dict[Term, Term]]]
-    if (kink := first_kink([term], unknowns)) is not None:
+    crowded = [k for k in few if 2 ** _tests_of(k, term) > k.count]
+    if not crowded and (kink := first_kink([term], unknowns)) is not None:
         changes = [(event, {kink: side}) for event, side in sides(kink)]
     elif few:
-        k = min(few, key=by_age)
+        k = min(crowded or few, key=by_age)
         changes = [(fn.equal(k, as_term(v)), {k: as_term(v)}) for v in k.listed()]
     else:
         return [Way(events, (term,))]
@@ -53,6 +57,11 @@ def ways_of(
         if event is not ZERO and fn.negated(event) not in events
         for way in ways_of(fn.substituted([term], change)[0], unknowns, events | {event})
     ]
+
+
+def _tests_of(k: Unknown, term: Term) -> int:
+    """How many comparisons are of k alone. Each would double the pieces, and its values do not."""
+    return sum(is_call(part, *COMPARISONS) and part.unknowns == {k} for part in holding(k, term))
 
 
 class Equations:

@@ -12,12 +12,13 @@ from bayeswork.engine.continuous.cases import is_stepped
 from bayeswork.engine.continuous.constants import rounded
 from bayeswork.engine.continuous.curves import simple_numbers
 from bayeswork.engine.continuous.edges import depth
+from bayeswork.engine.continuous.integration import number_of
 from bayeswork.engine.continuous.marginals import Marginal
 from bayeswork.engine.continuous.quadrature import Quadrature
 from bayeswork.engine.continuous.scaled import EPSILON
 from bayeswork.engine.continuous.spans import span
 from bayeswork.engine.continuous.special import Array
-from bayeswork.engine.continuous.terms import as_term
+from bayeswork.engine.continuous.terms import Term, as_term
 from bayeswork.engine.continuous.values import is_whole, possible_values
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Exact, Number, Real
@@ -31,6 +32,8 @@ _FARTHEST = 1e307
 def quantile(marginal: Marginal, level: Number) -> Number:
     if is_stepped(marginal.term):
         return _of_steps(marginal, level)
+    if marginal.points:
+        return number_of(next(at for at in marginal.points if _reaches(marginal, at, level)))
     if level in (0, 1):
         return _end(marginal, is_upper=level == 1)
     value, error = _from_curve(marginal, level) or _by_bisection(marginal, level)
@@ -43,7 +46,7 @@ def quantile(marginal: Marginal, level: Number) -> Number:
     return rounded(value, error)
 
 
-def _reaches(marginal: Marginal, value: Exact, level: Number) -> bool:
+def _reaches(marginal: Marginal, value: Exact | Term, level: Number) -> bool:
     chance = marginal.belief.mean(fn.at_least(as_term(value), marginal.term))
     return bool(chance) and chance >= level
 

@@ -8,6 +8,7 @@ from itertools import count
 
 from bayeswork.engine.continuous import functions as fn
 from bayeswork.engine.continuous.beliefs import Belief
+from bayeswork.engine.continuous.cases import is_stepped
 from bayeswork.engine.continuous.integration import quotient
 from bayeswork.engine.continuous.marginals import Marginal
 from bayeswork.engine.continuous.quantiles import quantile
@@ -53,7 +54,11 @@ def _split(
     belief: Belief, term: Term, subject: Expr, event: Term, whole: Number
 ) -> tuple[dict[Exact, Number], Number]:
     """How the chance of an event, which is `whole`, falls on the values of a term."""
-    values = possible_values(term)
+    values = (
+        possible_values(term)
+        if is_stepped(term)
+        else Marginal(replace(belief, terms=(term,))).values or possible_values(term)
+    )
     found: dict[Exact, Number] = {}
     left = whole
     for tried, code in enumerate(

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from fractions import Fraction
 
 from scipy.special import ndtr, ndtri
 
@@ -9,12 +10,14 @@ from bayeswork.answers import densities
 from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.constants import rounded
 from bayeswork.engine.continuous.terms import End
+from bayeswork.explain.densities.data import Data
 from bayeswork.explain.densities.integrals import by_hand
-from bayeswork.explain.densities.laws import end_of, in_symbols_and_numbers, short
+from bayeswork.explain.densities.laws import end_of, height, in_symbols_and_numbers, law_math, short
 from bayeswork.explain.densities.marginals import (
     averaged,
     by_formula,
     chance_given_parents,
+    fixed_draws,
     has_density,
     introduce,
 )
@@ -24,8 +27,10 @@ from bayeswork.explain.densities.posteriors import (
     density_math,
     named_law,
     posterior_work,
+    roots_in,
     state_laws,
 )
+from bayeswork.explain.densities.repeats import size_of
 from bayeswork.explain.densities.tables import by_table
 from bayeswork.explain.notation import Big, Call, Infix, Math, Name, Numeral, Over
 from bayeswork.explain.proofs.rules import BAYES, Remark
@@ -33,7 +38,7 @@ from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.spelling import spelt_out
 from bayeswork.explain.steps import Step
 from bayeswork.explain.symbols import joined
-from bayeswork.explain.terms import MIRRORED, ONE, chance, minus, over
+from bayeswork.explain.terms import MIRRORED, ONE, chance, minus, over, plus, replaced
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     Apply,
@@ -44,6 +49,7 @@ from bayeswork.model.expressions import (
     Ref,
     conjunction,
     conjuncts,
+    evaluate,
     is_constant,
     number,
     walk,
@@ -52,7 +58,10 @@ from bayeswork.model.families.formulas import formula
 from bayeswork.model.laws import Family, Law
 from bayeswork.model.numbers import Real, is_finite
 
+_MOST_COUNTS, _MOST_TRIALS = 6, 1_000
 _FLOAT_ERROR = 1e-12
+# Above this, the digits that a line shows of a chance say too little of its complement.
+_ROUNDS_TO_ONE = Fraction(9_999, 10_000)
 
 
 def stretch_of(event: Expr) -> tuple[Expr, Expr, Expr] | None:
@@ -140,7 +149,8 @@ def _area(sheet: Sheet, term: Measure) -> None:
     (event,), evidence = term.arguments, term.evidence
     stretch = stretch_of(event)
     if stretch is None or not has_density(sheet, stretch[0], evidence):
-        _total_probability(sheet, term)
+        if not _by_binomial(sheet, term):
+            _total_probability(sheet, term)
         return
     subject, low, high = stretch
     introduce(sheet, subject, evidence)
@@ -174,19 +184,72 @@ def _exact_ends(*ends: Expr) -> tuple[End, End] | None:
     return None if isinstance(low, Real) or isinstance(high, Real) else (low, high)
 
 
+def over_what_fits(sheet: Sheet, term: Measure, subject: Expr) -> None:
+    """A chance or a moment given an exact reading, by the weights of its roots if it has some."""
+    found = roots_in(sheet, term.evidence) if term.name in ("P", "E") else None
+    numbers = found.mean(sheet, subject) if found else None
+    title = ("Only the values that fit the data count, each in proportion to its weight",)
+    conclude(sheet, "integral", title, term, None, *filter(None, [numbers]))
+
+
+def binomial_of(sheet: Sheet, subject: Expr) -> Family | None:
+    """Write the law of a count of like draws that each pass one test, if this is one."""
+    found = fixed_draws(sheet, subject, "count")
+    if not found or not (n := size_of(found[0])) or number(n) < 1:
+        return None
+    each = chance([found[1]])
+    if not 0 < (p := sheet.solver.number(each)) < _ROUNDS_TO_ONE:
+        return None
+    law = Family("binomial", (n, Literal(p)))
+    if ("binomial", subject) not in sheet.shown:
+        sheet.shown.add(("binomial", subject))
+        _area(sheet, each)
+        line = Infix("~", (sheet.math(subject), law_math(law)))
+        sheet.say("binomial", "The draws are independent, and each has that chance", line=line)
+    return law
+
+
+def _by_binomial(sheet: Sheet, term: Measure) -> bool:
+    """Write the chance of an event about one such count, and say whether this is one."""
+    (event,), inside, outside = term.arguments, list[Expr](), list[Expr]()
+    if term.evidence or not isinstance(event, Apply):
+        return False
+    count, *ends = event.operands
+    if not all(map(is_constant, ends)) or not (law := binomial_of(sheet, count)):
+        return False
+    n = number(law.arguments[0])
+    for k in map(Literal, range(n + 1) if isinstance(n, int) and n < _MOST_TRIALS else ()):
+        (inside if evaluate(replaced(event, count, k)) else outside).append(k)
+    fewer = min(inside, outside, key=len)
+    line, tries = None, []
+    if 0 < len(fewer) <= _MOST_COUNTS:
+        sides = (
+            [chance([Apply("=", (count, k))]) for k in fewer],
+            [each for k in fewer if (each := height(law, k))],
+        )
+        symbols, numbers = (plus(side) if fewer is inside else minus(ONE, *side) for side in sides)
+        line, tries = sheet.math(symbols), [numbers]
+    conclude(sheet, "binomial", ("Add up the binomial probabilities",), term, line, *tries)
+    return True
+
+
 def _total_probability(sheet: Sheet, term: Measure) -> None:
     """A chance that depends on unknowns is its mean over them."""
     (event,), evidence, value = term.arguments, term.evidence, sheet.solver.number(term)
     title = ("The law of total probability, over all values of the unknowns",)
     line, remark = averaged(sheet, "P", event, sheet.math(event), evidence)
+    if line is None:
+        over_what_fits(sheet, term, event)
+        return
     chance = chance_given_parents(sheet, event)
     parents = list(dict.fromkeys(p for p in walk(chance) if isinstance(p, Ref))) if chance else []
-    if chance and len(parents) == 1 and not remark:
+    unknowns = [sheet.problem.variables[parent.name] for parent in parents]
+    is_fresh = not remark and not Data(sheet, evidence).bears_on(event, unknowns)
+    if chance and len(parents) == 1 and is_fresh:
         (parent,), mean = parents, asked(sheet, "E", [chance], evidence)
         if chance == parent and by_formula(sheet, "E", parent, evidence, value):
             conclude(sheet, "integral", title, term, Infix("=", (line, mean)))
             return
-        unknowns = [sheet.problem.variables[parent.name]]
         if closed := by_conjugacy(sheet, unknowns, evidence, evidence.and_given(event), value):
             line = Infix("=", (line, closed))
         elif (integral := by_hand(sheet, parent, evidence, chance)) and integral.value == value:

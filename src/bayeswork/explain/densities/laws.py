@@ -1,5 +1,6 @@
 """Laws as mathematics: by name, and by the formula of their density or chance."""
 
+import re
 from collections.abc import Mapping
 
 from bayeswork.engine.continuous.terms import End
@@ -25,6 +26,7 @@ from bayeswork.model.spelling import spell
 from bayeswork.model.values import value_text
 
 _MOST_LISTED = 6
+_NAMED = re.compile(r"[^(/,)]*[:=]")
 
 
 def law_math(law: Law) -> Math:
@@ -77,9 +79,17 @@ def readings(law: Law) -> str:
     for parameter, argument in zip(law.declared.parameters, law.arguments, strict=True):
         if (conversion := parameter.conversion) and isinstance(argument, Apply):
             given = argument.operands[-1]
-            if argument == filled(formula(conversion.formula), {"x": given}):
+            if argument == filled(formula(conversion.formula), {"x": given}) and _is_named(
+                argument
+            ):
                 return conversion.reading.format(spell(given))
     return law.declared.reading
+
+
+def _is_named(argument: Apply) -> bool:
+    """Whether it was typed with a name, which is all that tells `scale: 2` from `1/2`."""
+    place = argument.place
+    return place is None or bool(_NAMED.match(place.line_text, place.column - 1))
 
 
 def short(value: Number) -> Literal:

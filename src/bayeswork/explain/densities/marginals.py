@@ -3,20 +3,24 @@
 from bayeswork.answers import densities
 from bayeswork.answers.reach import reached
 from bayeswork.explain import terms
-from bayeswork.explain.densities.laws import height, in_symbols_and_numbers, variance_of
+from bayeswork.explain.densities.data import Data
+from bayeswork.explain.densities.laws import height, in_symbols_and_numbers, variance_of, written
 from bayeswork.explain.densities.posteriors import (
     BRACKETS,
+    DATA,
     asked,
     causes_of,
     density_math,
     given,
     is_root,
+    joint_math,
     name_posterior,
     named_law,
     over_all,
     times,
 )
-from bayeswork.explain.notation import Call, Fenced, Infix, Math, Name
+from bayeswork.explain.densities.repeats import defined, like_draws, size_of
+from bayeswork.explain.notation import Call, Fenced, Infix, Math, Name, Over
 from bayeswork.explain.proofs.rules import Remark
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.spelling import spelt_out
@@ -32,10 +36,10 @@ from bayeswork.model.expressions import (
     Literal,
     Ref,
     is_constant,
-    names_in,
     number,
     rewrite,
     walk,
+    with_index,
 )
 from bayeswork.model.laws import (
     Certain,
@@ -67,7 +71,9 @@ def introduce(sheet: Sheet, subject: Expr, evidence: Evidence) -> None:
     if isinstance(subject, Ref) and not is_derived(sheet.problem.variables[subject.name].law):
         if ("named", subject, evidence.observations) not in sheet.shown:
             _integrate_out(sheet, subject, evidence)
-    elif evidence or not _add_normals(sheet, subject):
+    elif has_density(sheet, subject, evidence) and (
+        evidence or not (_add_normals(sheet, subject) or _extreme(sheet, subject))
+    ):
         follows = " follows from those of its parts, by a change of variables."
         sheet.say("change of variables", "The density of ", subject, follows)
     name_posterior(sheet, subject, NO_EVIDENCE, evidence)
@@ -92,17 +98,27 @@ def _names(variables: list[Variable]) -> Math:
 
 
 def _integrate_out(sheet: Sheet, subject: Ref, evidence: Evidence) -> None:
-    x, behind = sheet.math(subject), causes_of(sheet, evidence.weights, evidence)
-    is_behind = any(cause.name == subject.name for cause in behind)
-    causes = behind if is_behind else causes_of(sheet, [subject], evidence)
-    if not (others := [cause for cause in causes if cause.name != subject.name]):
+    x, data, variable = (
+        sheet.math(subject),
+        Data(sheet, evidence),
+        sheet.problem.variables[subject.name],
+    )
+    is_unknown = variable in data.unknowns
+    causes = data.unknowns if is_unknown else causes_of(sheet, [subject], evidence)
+    others, left = [cause for cause in causes if cause != variable], density_math(x, evidence)
+    if not has_density(sheet, subject, evidence) and data.readings:
         return
-    names = _names(others)
-    body = density_math(Infix(",", (x, names)), evidence)
-    if not is_behind and not isinstance(sheet.problem.variables[subject.name].law, Density):
-        body = times(Call("f", (given(x, names),)), density_math(names, evidence))
-    title = ("Integrate the other unknowns out",)
-    sheet.add(Step("marginal", title, density_math(x, evidence), over_all(others, body)))
+    if data.is_tied(others or [variable]):
+        title = ("A conditional density is the joint density over that of the data",)
+        sheet.add(Step("marginal", title, left, Over(Call("f", (x, DATA)), Call("f", (DATA,)))))
+    elif others:
+        names = _names(others)
+        body = density_math(Infix(",", (x, names)), evidence)
+        if not is_unknown and not isinstance(variable.law, Density):
+            known = [DATA] * data.bears_on(subject, others)
+            body = times(Call("f", (given(x, names, *known),)), joint_math(others, evidence))
+        title = ("Integrate the other unknowns out",)
+        sheet.add(Step("marginal", title, left, over_all(others, body)))
 
 
 def _add_normals(sheet: Sheet, subject: Expr) -> bool:
@@ -138,6 +154,38 @@ def _add_normals(sheet: Sheet, subject: Expr) -> bool:
     return is_right
 
 
+def fixed_draws(sheet: Sheet, subject: Expr, *names: str) -> tuple[Aggregate, Expr] | None:
+    """An aggregate by one of these names of draws from a fixed law, and its first term."""
+    gathered = defined(sheet, subject)
+    if not isinstance(gathered, Aggregate) or gathered.name not in names:
+        return None
+    law = like_draws(sheet, gathered)
+    if not law or not all(map(is_constant, law.arguments)):
+        return None
+    return gathered, with_index(gathered.body, gathered.index, gathered.first)
+
+
+def _extreme(sheet: Sheet, subject: Expr) -> bool:
+    """Write the distribution of the greatest or least of like draws, and say if this is one."""
+    found = fixed_draws(sheet, subject, "min", "max")
+    if not found or not (n := size_of(found[0])):
+        return False
+    (gathered, first), t = found, Index("t" if "t" not in sheet.problem.variables else "s")
+    sign, way, title = "<=", "", "The greatest is at most "
+    if gathered.name == "min":
+        sign, way, title = ">", "minus ", "The least is above "
+    whole, each = (terms.chance([Apply(sign, (side, t))]) for side in (subject, first))
+    law, formula = like_draws(sheet, gathered), None
+    if law and isinstance(first, Ref) and law.declared.above and not law.declared.sharp:
+        tail = written(law.declared.above, x=t, **law.declared.by_name(law.arguments))
+        formula = sheet.math(Apply("^", (tail if way else terms.minus(terms.ONE, tail), n)))
+    line = sheet.math(Apply("=", (whole, Apply("^", (each, n)))))
+    words = sheet.words((title, t, " just when every draw is, and they are independent"))
+    remark = sheet.words(("For ", t, f" within the range, the density is {way}the slope of this."))
+    sheet.add(Step("extreme", words, line, formula, remark=remark))
+    return True
+
+
 def _weighted(line: Expr, ref: Ref, variance: Expr) -> Expr:
     """A variance times the square of its variable's weight in a straight line."""
 
@@ -154,24 +202,28 @@ def _weighted(line: Expr, ref: Ref, variance: Expr) -> Expr:
 
 def averaged(
     sheet: Sheet, name: str, subject: Expr, body: Math, evidence: Evidence
-) -> tuple[Math, Remark]:
+) -> tuple[Math | None, Remark]:
     """A probability or a mean as an average over the unknowns behind its subject.
 
     Of a draw yet to be seen it is the average of that same measure given the draw's parents.
+    There is no such line where an exact reading leaves the unknowns with no joint density.
     """
-    causes = causes_of(sheet, [subject], evidence)
-    parents = names_in(*(expr for cause in causes for expr in expressions_in(cause.law)))
-    behind = [cause.name for cause in causes_of(sheet, evidence.weights, evidence)]
-    outer = [cause for cause in causes if cause.name in (*parents, *behind)]
-    drawn = [each for each in reached(sheet.problem, subject) if not is_derived(each.law)]
+    data, causes = Data(sheet, evidence), causes_of(sheet, [subject], evidence)
+    laws = (expr for cause in causes for expr in expressions_in(cause.law))
+    parents = {parent for parent, _ in data.draws_in(laws)}
+    outer = [cause for cause in causes if cause.name in parents or cause in data.unknowns]
+    read = {each for each, _ in data.draws_in([subject]) if not data.is_all_seen(each)}
     remark: Remark = ()
-    if outer and any(each not in outer and each.name in names_in(subject) for each in drawn):
-        chance = chance_given_parents(sheet, subject) if name == "P" else None
-        body = sheet.math(chance) if chance else Call(name, (given(body, _names(outer)),))
+    if outer and read.difference(each.name for each in outer):
+        known = [DATA] * data.bears_on(subject, outer)
+        chance = chance_given_parents(sheet, subject) if name == "P" and not known else None
+        body = sheet.math(chance) if chance else Call(name, (given(body, _names(outer), *known),))
     elif name == "P":
         body, remark = Fenced(body, "[]"), (BRACKETS,)
-    over = outer or causes or drawn
-    return over_all(over, times(body, density_math(_names(over), evidence))), remark
+    over = outer or [each for each in reached(sheet.problem, subject) if each.name in read]
+    if not over or data.is_tied(over):
+        return None, ()
+    return over_all(over, times(body, joint_math(over, evidence))), remark
 
 
 def chance_given_parents(sheet: Sheet, event: Expr) -> Expr | None:

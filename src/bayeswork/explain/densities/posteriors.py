@@ -8,7 +8,10 @@ from bayeswork.answers import densities
 from bayeswork.answers.reach import reached
 from bayeswork.engine.story.findings import findings_in
 from bayeswork.explain.densities import conjugates
+from bayeswork.explain.densities.data import Data
 from bayeswork.explain.densities.laws import height, law_math, range_of, readings
+from bayeswork.explain.densities.repeats import chance_of_all, defined, law_given_parents, weight_of
+from bayeswork.explain.densities.roots import Roots, roots_of
 from bayeswork.explain.notation import Big, Call, Fenced, Infix, Math, Name, Numeral, Over
 from bayeswork.explain.proofs.rules import BAYES
 from bayeswork.explain.proofs.search import CITED
@@ -19,6 +22,8 @@ from bayeswork.explain.terms import literal
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
     NO_EVIDENCE,
+    Aggregate,
+    Apply,
     Evidence,
     Expr,
     Index,
@@ -38,7 +43,7 @@ from bayeswork.model.laws import (
     parents_of,
 )
 from bayeswork.model.numbers import Number, Real
-from bayeswork.model.problem import Variable
+from bayeswork.model.problem import Variable, ancestry
 
 DATA = Name("data")
 BRACKETS = "An event in square brackets counts as 1 where it holds, and 0 elsewhere."
@@ -57,6 +62,13 @@ def times(*factors: Math) -> Math:
 
 def density_math(subject: Math, evidence: Evidence) -> Math:
     return Call("f", (given(subject, *[DATA] * bool(evidence)),))
+
+
+def joint_math(unknowns: Sequence[Variable], evidence: Evidence) -> Call:
+    """The density of some variables, or their probability if all are discrete."""
+    letter = "f" if any(is_continuous(unknown.law) for unknown in unknowns) else "P"
+    names = joined(",", [Name(unknown.name) for unknown in unknowns])
+    return Call(letter, (given(names, *[DATA] * bool(evidence)),))
 
 
 def asked(sheet: Sheet, name: str, subjects: Sequence[Expr], evidence: Evidence) -> Math:
@@ -138,12 +150,12 @@ def posterior_work(sheet: Sheet, subjects: Sequence[Expr], evidence: Evidence) -
     state_laws(sheet, *subjects, *evidence.weights)
     if not evidence:
         return
-    posterior = _Posterior(sheet, sheet.solver.closed_evidence(evidence))
-    if ("posterior", evidence.observations) in sheet.shown:
-        sheet.say(CITED.name, "The posterior given these data was found above.")
-    else:
+    posterior = _Posterior(sheet, sheet.solver.closed_evidence(evidence), Data(sheet, evidence))
+    if ("posterior", evidence.observations) not in sheet.shown:
         sheet.shown.add(("posterior", evidence.observations))
         posterior.write()
+    elif posterior.unknowns:
+        sheet.say(CITED.name, "The posterior given these data was found above.")
     asked = [part for part in walk(*subjects) if isinstance(part, Ref) and part.index]
     single = [Ref(v.name, v.kind) for v in posterior.unknowns if v.repeat is None]
     names = {unknown.name for unknown in posterior.unknowns}
@@ -170,6 +182,14 @@ def name_posterior(sheet: Sheet, subject: Expr, before: Evidence, after: Evidenc
     )
 
 
+def roots_in(sheet: Sheet, evidence: Evidence) -> Roots | None:
+    """The values that are left to a draw, if the evidence is one reading of a function of it."""
+    if len(evidence.weights) != 1 or not Data(sheet, evidence).readings:
+        return None
+    closed = sheet.solver.closed_evidence(evidence)
+    return roots_of(sheet, closed.weights[0], sheet.solver.continuous.known(closed).value)
+
+
 def by_conjugacy(
     sheet: Sheet, unknowns: Sequence[Variable], before: Evidence, after: Evidence, weight: Number
 ) -> Math | None:
@@ -186,10 +206,11 @@ def by_conjugacy(
 class _Posterior:
     sheet: Sheet
     evidence: Evidence
+    data: Data
 
     @property
     def unknowns(self) -> list[Variable]:
-        return causes_of(self.sheet, self.evidence.weights, self.evidence)
+        return self.data.unknowns
 
     def write(self) -> None:
         sheet, unknowns = self.sheet, self.unknowns
@@ -197,22 +218,25 @@ class _Posterior:
         seen = observations_math(self.evidence.observations, sheet.problem)
         sheet.add(Step("data", ("The data are ", seen)))
         if not unknowns:
+            if found := roots_in(sheet, self.evidence):
+                found.write(sheet, Call("f", (DATA,)))
+            elif self.data.readings:
+                title = ("An exact reading has probability 0, and so weighs by its density",)
+                sheet.calculate("density", title, Call("f", (DATA,)), None, Literal(known.value))
             return
         names = joined(",", [Name(unknown.name) for unknown in unknowns])
         letter = "f" if known.densities else "P"
-        own = "f" if any(is_continuous(unknown.law) for unknown in unknowns) else "P"
-        prior, posterior = Call(own, (names,)), Call(own, (given(names, DATA),))
+        prior, posterior = joint_math(unknowns, NO_EVIDENCE), joint_math(unknowns, self.evidence)
         likelihood, total = Call(letter, (given(DATA, names),)), Call(letter, (DATA,))
         if sheet.depth != "brief":
-            sheet.add(Step("prior", ("The prior",), prior, times(*map(self._prior, unknowns))))
-            self._write_likelihood(likelihood)
+            self._write_factors(prior, likelihood)
         if sheet.depth == "full":
             both = (Call("f", (names, DATA)), times(prior, likelihood), times(total, posterior))
             sheet.say(
                 "multiplication", "The joint density factors in two ways", line=Infix("=", both)
             )
             sheet.say(BAYES, "Dividing both by the evidence gives Bayes' rule")
-        rule = "Bayes' rule for densities" if "f" in (own, letter) else "Bayes' rule"
+        rule = "Bayes' rule for densities" if "f" in (prior.function, letter) else "Bayes' rule"
         sheet.add(Step(BAYES, (rule,), posterior, Over(times(prior, likelihood), total)))
         title = ("The evidence: prior times likelihood, over all values of the unknowns",)
         whole = over_all(unknowns, times(prior, likelihood))
@@ -239,32 +263,65 @@ class _Posterior:
             found = Call("f" if is_continuous(variable.law) else "P", (given(stated, *parents),))
         return Big("product", math(symbol.index), found) if is_product and symbol.index else found
 
-    def _write_likelihood(self, likelihood: Math) -> None:
-        sheet = self.sheet
-        findings = findings_in(self.evidence, sheet.problem.variables)
-        factors: list[Math] = []
-        for name, seen in findings.seen.items():
-            variable = sheet.problem.variables[name]
-            if variable.repeat is None:
-                value = seen[0]
-                if isinstance(value, bool) and isinstance(variable.law, Family):
-                    value = int(value)
-                at = Literal(value) if isinstance(value, Real) else literal(value)
-                factors.append(self._factor(variable, at, is_product=False))
-            else:
-                factors.append(self._factor(variable, _symbol(variable), is_product=True))
-        factors += [Fenced(sheet.math(event), "[]") for event in findings.weights]
-        laws = (sheet.problem.variables[name].law for name in findings.seen)
+    def _write_factors(self, prior: Math, likelihood: Math) -> None:
+        """The prior and the likelihood, as far as the problem's laws give them."""
+        sheet, data = self.sheet, self.data
+        priors = times(*map(self._prior, self.unknowns))
+        joint = {name for unknown in self.unknowns for name in _drawn_with(unknown)}
+        above = ancestry(sheet.problem.variables, joint) - joint
+        # Where an unknown follows from something seen, its own law is not its prior.
+        is_apart = above.isdisjoint(data.seen)
+        if is_apart and priors != prior:
+            sheet.add(Step("prior", ("The prior",), prior, priors))
+        if not data.has_factors:
+            return
+        seen = [self._seen(sheet.problem.variables[name]) for name in data.seen]
+        events = [self._event(*group) for group in data.groups()]
+        symbols, formulas = ([*seen, *(pair[side] for pair in events)] for side in (0, 1))
+        laws = (sheet.problem.variables[name].law for name in data.seen)
         remarks = {
-            "The product is over the repeats that were seen.": Big in map(type, factors),
-            BRACKETS: bool(findings.weights),
+            "The product is over the repeats whose values were seen.": Big in map(type, seen),
+            BRACKETS: Fenced in map(type, symbols),
             "A density is 0 outside its range.": any(map(_has_moving_range, laws)),
         }
-        remark = " ".join(text for text, applies in remarks.items() if applies)
-        line = joined("*", factors, _MOST_VALUES)
-        sheet.add(
-            Step("likelihood", ("The likelihood",), likelihood, line, remark=sheet.words((remark,)))
-        )
+        remark = sheet.words((" ".join(text for text, applies in remarks.items() if applies),))
+        title, left, first = "The likelihood", likelihood, []
+        if not is_apart:
+            title, left, first = "Prior times likelihood", times(prior, likelihood), [priors]
+        line, full = (joined("*", [*first, *each], _MOST_VALUES) for each in (symbols, formulas))
+        left = left if line == full else Infix("=", (left, line))
+        sheet.add(Step("likelihood", (title,), left, full, remark=remark))
+
+    def _seen(self, variable: Variable) -> Math:
+        if variable.repeat:
+            return self._factor(variable, _symbol(variable), is_product=True)
+        value = self.data.seen[variable.name][0]
+        if isinstance(value, bool) and isinstance(variable.law, Family):
+            value = int(value)
+        at = Literal(value) if isinstance(value, Real) else literal(value)
+        return self._factor(variable, at, is_product=False)
+
+    def _event(self, events: list[Expr], parents: list[str]) -> tuple[Math, Math]:
+        """The factor for some events, in symbols and then by its formula if it has one."""
+        sheet, names = self.sheet, list(map(Name, parents))
+        stated = joined(",", list(map(sheet.math, events)), _MOST_VALUES)
+        if self.data.hidden.isdisjoint(name for name, _ in self.data.events[events[0]]):
+            return Fenced(stated, "[]"), Fenced(stated, "[]")
+        letter = "P" if self.data.readings.keys().isdisjoint(events) else "f"
+        factor = Call(letter, (given(stated, *names),))
+        match events:
+            case [Aggregate("all") as every] if formula := chance_of_all(sheet, every):
+                return factor, sheet.math(formula)
+            case [Apply(_, (subject, *ends)) as event] if all(map(is_constant, ends)):
+                drawn = defined(sheet, subject)
+                law = law_given_parents(sheet, drawn)
+                if law and isinstance(drawn, Aggregate):
+                    line = Infix("~", (Fenced(given(sheet.math(subject), *names)), law_math(law)))
+                    title = f"The distribution of the {drawn.name} of these independent draws"
+                    sheet.say("sampling distribution", title, line=line)
+                if law and (formula := weight_of(event, law)):
+                    return factor, sheet.math(formula)
+        return factor, factor
 
 
 def _has_moving_range(law: Law) -> bool:

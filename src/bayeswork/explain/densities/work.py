@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bayeswork.answers import densities
 from bayeswork.answers.density_results import Density, DensityUpdate, DensityUpdates, Region
 from bayeswork.answers.results import (
     Amount,
@@ -14,7 +15,7 @@ from bayeswork.answers.results import (
     Update,
     Updates,
 )
-from bayeswork.explain.densities.marginals import by_formula, introduce
+from bayeswork.explain.densities.marginals import by_formula, has_density, introduce
 from bayeswork.explain.densities.measures import measure_work
 from bayeswork.explain.densities.posteriors import (
     asked,
@@ -47,7 +48,8 @@ def solution_work(sheet: Sheet, solution: Solution) -> bool:
         case AskDistribution(evidence=evidence), Density(subject=subject):
             posterior_work(sheet, [subject], evidence)
             introduce(sheet, subject, evidence)
-            sheet.say(SUMMARY, "The mean, spread and quantiles are those of this density.")
+            what = "density" if has_density(sheet, subject, evidence) else "distribution"
+            sheet.say(SUMMARY, f"The mean, spread and quantiles are those of this {what}.")
         case AskDistribution(evidence=evidence), Distribution() as spread:
             _distribution(sheet, spread, evidence)
         case AskMode(evidence=evidence) | AskRegion(evidence=evidence), Choice(among=spread):
@@ -76,7 +78,8 @@ def _distribution(sheet: Sheet, spread: Distribution, evidence: Evidence) -> Non
     best, chance = max(spread.outcomes, key=lambda row: to_decimal(row[1]))
     term = chance_under([outcome(spread.subjects, best)], evidence)
     behind = {cause.name for cause in causes_of(sheet, evidence.weights, evidence)}
-    if spread.tail or not behind.issuperset(names_in(*spread.subjects)):
+    is_pinned = any(densities.is_continuous(sheet.solver, s, NO_EVIDENCE) for s in spread.subjects)
+    if spread.tail or is_pinned or not behind.issuperset(names_in(*spread.subjects)):
         measure_work(sheet, term)
         sheet.say(SUMMARY, "Summary: every other value is found in the same way.")
         return

@@ -74,6 +74,8 @@ def test_highest_density_region_can_be_in_pieces():
         ("normal(0, 1)", "f(min(x, 0) = 0)", "probability of its own"),
         ("gamma(2, 1)", "E(x^-inf)", "arithmetic on inf"),
         ("gamma(2, 1)", "P(inf * x > 1)", "arithmetic on inf"),
+        ("uniform(0, 1)", "SD(if x < 0.5 then inf else x)", "infinite or undefined"),
+        ("normal(1e308, 1)", "P(x)", "too far out"),
         ("normal(10, 1)", "E(3 / x)", "infinite or undefined"),
         ("normal(50, 1) within 0..inf", "Var(1 / sqrt(x))", "infinite or undefined"),
         ("if coin then lognormal(0, 30) else exponential(1)", "mode(x)", "too narrow"),
@@ -83,6 +85,10 @@ def test_highest_density_region_can_be_in_pieces():
 def test_what_has_no_one_answer_is_refused(law, question, words):
     with pytest.raises(bw.BayesworkError, match=words):
         asked(f"coin ~ bernoulli(1/2)\nx ~ {law}", question)
+
+
+def test_a_distribution_with_point_masses_is_not_called_continuous():
+    assert "Answer: a distribution with" in str(bw.parse("x ~ normal(0, 1)\nP(max(x, 0))").work())
 
 
 def test_one_value_has_probability_zero_and_says_why():

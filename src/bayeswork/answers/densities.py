@@ -15,7 +15,6 @@ from bayeswork.answers.reach import expressions_of, reached
 from bayeswork.answers.results import Amount, Interval, Result, Truth, Updates
 from bayeswork.answers.updates import surprise, updates
 from bayeswork.engine.continuous import peaks
-from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.curves import Curve
 from bayeswork.engine.continuous.independence import are_apart
 from bayeswork.engine.continuous.marginals import Marginal
@@ -39,7 +38,7 @@ from bayeswork.model.expressions import (
 )
 from bayeswork.model.families.formulas import branch, filled
 from bayeswork.model.laws import Family, Law, Within, expressions_in
-from bayeswork.model.numbers import Number, Real, ratio, simplest
+from bayeswork.model.numbers import Number, Real, ratio, simplest, to_float
 from bayeswork.model.questions import (
     Ask,
     AskDistribution,

@@ -168,6 +168,11 @@ def inexact(number: Number) -> Real:
     return number if isinstance(number, Real) else Real(to_decimal(number))
 
 
+def to_float(number: Number | float) -> float:
+    """The nearest float, which is infinite if the number is too large for any other."""
+    return number if isinstance(number, float) else float(to_decimal(number))
+
+
 def is_finite(number: Number) -> bool:
     return not isinstance(number, Real) or number.value.is_finite()
 

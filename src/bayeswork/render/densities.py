@@ -19,11 +19,8 @@ _DIGITS = 10
 def stated(result: Density | Region | DensityUpdates) -> tuple[Words, *tuple[Grid, ...]]:
     match result:
         case Density():
-            words = (
-                (law_math(result.law),)
-                if result.law
-                else ("a continuous distribution with no common name",)
-            )
+            kind = "distribution" if result.point_mass else "continuous distribution"
+            words = (law_math(result.law) if result.law else f"a {kind} with no common name",)
             rows = tuple(((name,), _cell(value)) for name, value in result.summary.items())
             return words, Grid((), ((to_math(result.subject),), ("value",)), rows)
         case Region(pieces, mass):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Number, to_decimal
+from bayeswork.model.numbers import to_float
 from bayeswork.model.values import Value
 
 Ints: TypeAlias = NDArray[np.intp]
@@ -76,11 +76,6 @@ class Column:
         if self.readings is not None or not fits:
             return None
         return np.array(self.values, dtype=np.intp)[self.codes]
-
-
-def to_float(number: Number) -> float:
-    """The nearest float, which is infinite if the number is too large for any other."""
-    return float(to_decimal(number))
 
 
 def unplayable(cause: str) -> BayesworkError:

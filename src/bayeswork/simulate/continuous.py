@@ -7,13 +7,13 @@ import numpy as np
 from scipy import stats
 
 from bayeswork.model.laws import Family
+from bayeswork.model.numbers import to_float
 from bayeswork.simulate.columns import (
     Column,
     Floats,
     constant,
     merged,
     of_readings,
-    to_float,
     unplayable,
 )
 from bayeswork.simulate.draws import Cuts, Draw, cut_ends

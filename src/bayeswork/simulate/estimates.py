@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bayeswork.model.numbers import Number, is_finite
+from bayeswork.model.numbers import Number, is_finite, to_float
 from bayeswork.model.operations import as_number
 from bayeswork.model.values import Value
-from bayeswork.simulate.columns import TOO_LARGE, Floats, to_float, unplayable
+from bayeswork.simulate.columns import TOO_LARGE, Floats, unplayable
 from bayeswork.simulate.tallies import Heap, Tally
 
 # The standard normal distribution has 95% of its mass within this distance of 0.

@@ -9,13 +9,13 @@ from scipy.ndimage import maximum_filter
 
 from bayeswork.model.expressions import TRUE, Aggregate, Expr, names_in, parts
 from bayeswork.model.laws import Density
+from bayeswork.model.numbers import to_float
 from bayeswork.simulate.columns import (
     Column,
     Floats,
     constant,
     groups,
     of_readings,
-    to_float,
     unplayable,
 )
 from bayeswork.simulate.draws import Cuts, Draw, cut_ends

@@ -11,10 +11,10 @@ from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import Constant, Expr, evaluate
 from bayeswork.model.laws import FromBase, parents_of
 from bayeswork.model.network import Network
-from bayeswork.model.numbers import Number, ratio
+from bayeswork.model.numbers import Number, ratio, to_float
 from bayeswork.model.problem import Problem, Variable
 from bayeswork.model.values import Value
-from bayeswork.simulate.columns import Column, Floats, Ints, of_values, to_float, unplayable
+from bayeswork.simulate.columns import Column, Floats, Ints, of_values, unplayable
 from bayeswork.simulate.draws import Draw, Weights
 from bayeswork.simulate.laws import from_law, passed
 from bayeswork.simulate.scopes import Scope

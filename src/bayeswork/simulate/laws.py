@@ -19,7 +19,7 @@ from bayeswork.model.laws import (
     Rows,
     Within,
 )
-from bayeswork.model.numbers import Number, ratio
+from bayeswork.model.numbers import Number, ratio, to_float
 from bayeswork.model.operations import as_number
 from bayeswork.model.values import Value, value_text
 from bayeswork.simulate.arithmetic import apply
@@ -34,7 +34,6 @@ from bayeswork.simulate.columns import (
     of_flags,
     of_integers,
     of_values,
-    to_float,
     unplayable,
 )
 from bayeswork.simulate.draws import Cuts, Draw

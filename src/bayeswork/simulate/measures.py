@@ -17,11 +17,11 @@ from bayeswork.model.expressions import (
     evaluate,
     measures_in,
 )
-from bayeswork.model.numbers import from_float
+from bayeswork.model.numbers import from_float, to_float
 from bayeswork.model.operations import as_number
 from bayeswork.model.values import Value
 from bayeswork.simulate import estimates
-from bayeswork.simulate.columns import TOO_LARGE, to_float, unplayable
+from bayeswork.simulate.columns import TOO_LARGE, unplayable
 from bayeswork.simulate.estimates import Estimate
 from bayeswork.simulate.evidence import Sieve
 from bayeswork.simulate.games import Game

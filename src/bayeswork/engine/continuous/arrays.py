@@ -35,7 +35,7 @@ from bayeswork.engine.continuous.terms import (
     is_call,
 )
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Exact, Number, to_decimal
+from bayeswork.model.numbers import Exact, to_float
 
 Places: TypeAlias = NDArray[np.intp]
 Values: TypeAlias = Array | Scaled
@@ -49,10 +49,6 @@ class ScaleError(BayesworkError):
     def __init__(self) -> None:
         cause = "this needs an integral on a scale beyond the range of floats"
         super().__init__("limit", cause, mend="measure its quantities in other units")
-
-
-def to_float(number: Number | float) -> float:
-    return number if isinstance(number, float) else float(to_decimal(number))
 
 
 class Scope:

@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import legendre
 
-from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.constants import rounded
 from bayeswork.engine.continuous.edges import layout
 from bayeswork.engine.continuous.integration import number_of
@@ -21,7 +20,7 @@ from bayeswork.engine.continuous.segments import Segments, scope_at, segments_of
 from bayeswork.engine.continuous.special import Array, Mask
 from bayeswork.engine.continuous.terms import Integral, Term, Unknown, as_term
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Exact, Number, simplest
+from bayeswork.model.numbers import Exact, Number, simplest, to_float
 
 _STEPS = np.linspace(0, 1, 65)
 _NARROWINGS = 9
@@ -77,6 +76,8 @@ class Curve:
         )
         panels = joined(*(each.round.panels[each.chosen] for each in rounds))
         logs = gathered(lambda each: each.round.log)
+        if not np.isfinite(logs.max()):
+            raise _beyond_floats()
         units = np.exp(logs - logs.max())
         area = units @ gathered(lambda each: each.round.sum)
         order = np.lexsort((panels.start, low))

@@ -10,7 +10,7 @@ from bayeswork.engine.continuous.quadrature import DivergenceError
 from bayeswork.engine.continuous.spans import span
 from bayeswork.engine.continuous.terms import Term, combination, factors, is_call, product, summands
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Exact, Number, Real
+from bayeswork.model.numbers import Exact, Number, Real, is_finite
 
 
 def mean(belief: Belief) -> Number:
@@ -21,6 +21,8 @@ def mean(belief: Belief) -> Number:
 def variance(belief: Belief) -> Number:
     """Squares are taken about a short fraction near the mean, so that little cancels."""
     (term,), middle = belief.terms, mean(belief)
+    if not is_finite(middle):
+        raise DivergenceError
     centre = (
         Fraction(f"{middle.value if middle else 0:.16e}") if isinstance(middle, Real) else middle
     )

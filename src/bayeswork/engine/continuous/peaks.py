@@ -6,7 +6,6 @@ from contextlib import suppress
 import numpy as np
 from numpy.polynomial import Chebyshev, chebyshev
 
-from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.constants import NotElementaryError, rounded, value
 from bayeswork.engine.continuous.curves import Curve, first_past, simple_numbers
 from bayeswork.engine.continuous.edges import layout
@@ -16,7 +15,7 @@ from bayeswork.engine.continuous.solving import roots, slope
 from bayeswork.engine.continuous.special import Array
 from bayeswork.engine.continuous.terms import ONE, ZERO, Integral, Term, as_term
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Number, Real, decimal_text
+from bayeswork.model.numbers import Number, Real, decimal_text, to_float
 
 _LEVEL = 1e-9
 _FIT_POINTS = chebyshev.chebpts1(21)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayeswork.engine.continuous.arrays import BATCH, Places, ScaleError, Scope, to_float
+from bayeswork.engine.continuous.arrays import BATCH, Places, ScaleError, Scope
 from bayeswork.engine.continuous.constants import from_logarithm
 from bayeswork.engine.continuous.edges import depth, layout
 from bayeswork.engine.continuous.panels import ORDER, Panels, Round, across, joined
@@ -22,7 +22,7 @@ from bayeswork.engine.continuous.special import Array, Mask
 from bayeswork.engine.continuous.terms import Integral, Sum, Term, bottom_up, summands
 from bayeswork.model import limits
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Number, magnitude
+from bayeswork.model.numbers import Number, magnitude, to_float
 
 _TOLERANCES = {1: 1e-13, 2: 1e-12, 3: 3e-11}
 # The rule is exact to twice its series' degree, over which the series' fall would repeat 4 times.

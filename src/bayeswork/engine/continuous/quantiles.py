@@ -7,7 +7,6 @@ from fractions import Fraction
 import numpy as np
 
 from bayeswork.engine.continuous import functions as fn
-from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.cases import is_stepped
 from bayeswork.engine.continuous.constants import rounded
 from bayeswork.engine.continuous.curves import simple_numbers
@@ -21,7 +20,7 @@ from bayeswork.engine.continuous.special import Array
 from bayeswork.engine.continuous.terms import Term, as_term
 from bayeswork.engine.continuous.values import is_whole, possible_values
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.numbers import Exact, Number, Real
+from bayeswork.model.numbers import Exact, Number, Real, to_float
 from bayeswork.model.operations import log
 
 _GOOD_ENOUGH = 1e-10

@@ -10,13 +10,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from bayeswork.engine.continuous.arrays import BATCH, Places, Scope, to_float
+from bayeswork.engine.continuous.arrays import BATCH, Places, Scope
 from bayeswork.engine.continuous.edges import Layout, Pole
 from bayeswork.engine.continuous.scaled import EPSILON, as_plain
 from bayeswork.engine.continuous.solving import is_polynomial, powers, roots, slope
 from bayeswork.engine.continuous.special import Array
 from bayeswork.engine.continuous.spikes import Spike
 from bayeswork.engine.continuous.terms import ONE, Call, Term, Unknown
+from bayeswork.model.numbers import to_float
 
 REACH = 6.5
 _SEARCHED = np.linspace(-REACH, REACH, 417)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.beliefs import Belief
 from bayeswork.engine.continuous.marginals import Marginal
 from bayeswork.engine.continuous.quadrature import Quadrature
@@ -13,6 +12,7 @@ from bayeswork.engine.continuous.spans import span
 from bayeswork.engine.continuous.special import Array
 from bayeswork.engine.continuous.terms import ONE, continuous
 from bayeswork.model.errors import BayesworkError
+from bayeswork.model.numbers import to_float
 
 _POINTS, _GRID = 240, 72
 # A prior this many times as wide as the posterior is left to run off the page.

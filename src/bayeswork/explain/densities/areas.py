@@ -7,7 +7,6 @@ from fractions import Fraction
 from scipy.special import ndtr, ndtri
 
 from bayeswork.answers import densities
-from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.constants import rounded
 from bayeswork.engine.continuous.terms import End
 from bayeswork.explain.densities.data import Data
@@ -56,7 +55,7 @@ from bayeswork.model.expressions import (
 )
 from bayeswork.model.families.formulas import formula
 from bayeswork.model.laws import Family, Law
-from bayeswork.model.numbers import Real, is_finite
+from bayeswork.model.numbers import Real, is_finite, to_float
 
 _MOST_COUNTS, _MOST_TRIALS = 6, 1_000
 _FLOAT_ERROR = 1e-12

@@ -7,7 +7,6 @@ from bayeswork.answers import densities
 from bayeswork.answers.density_results import Region
 from bayeswork.answers.results import Amount, Interval
 from bayeswork.engine.continuous import sketches
-from bayeswork.engine.continuous.arrays import to_float
 from bayeswork.engine.continuous.marginals import Marginal
 from bayeswork.explain.densities.areas import stretch_of
 from bayeswork.explain.diagrams.colours import GREY, PALETTE
@@ -28,7 +27,7 @@ from bayeswork.model.expressions import (
     is_constant,
     number,
 )
-from bayeswork.model.numbers import Number
+from bayeswork.model.numbers import Number, to_float
 from bayeswork.model.questions import AskMode, AskNumber, AskRegion, AskUpdates
 
 _BLUE, _ORANGE, *_ = PALETTE

@@ -33,7 +33,7 @@ from bayeswork.model.expressions import (
     measures_in,
 )
 from bayeswork.model.laws import FromBase
-from bayeswork.model.numbers import Number, is_finite, ratio, to_decimal
+from bayeswork.model.numbers import Number, is_finite, ratio, to_decimal, to_float
 from bayeswork.model.progress import Progress, unwatched
 from bayeswork.model.questions import (
     AskDistribution,
@@ -42,7 +42,7 @@ from bayeswork.model.questions import (
     AskRegion,
     AskUpdates,
 )
-from bayeswork.simulate.columns import TOO_LARGE, to_float, unplayable
+from bayeswork.simulate.columns import TOO_LARGE, unplayable
 from bayeswork.simulate.estimates import Estimate, share
 from bayeswork.simulate.games import Game
 from bayeswork.simulate.measures import estimate, running, watches_for

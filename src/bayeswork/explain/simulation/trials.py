@@ -10,10 +10,9 @@ from bayeswork.explain.symbols import to_math
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.expressions import Evidence, Expr, Measure, rewrite
 from bayeswork.model.laws import Density
-from bayeswork.model.numbers import SHOWN_DIGITS, Number, Real, decimal_text
+from bayeswork.model.numbers import SHOWN_DIGITS, Number, Real, decimal_text, to_float
 from bayeswork.model.problem import Problem
 from bayeswork.model.spelling import spell
-from bayeswork.simulate.columns import to_float
 from bayeswork.simulate.estimates import Estimate
 
 _MOST_ROWS = 30

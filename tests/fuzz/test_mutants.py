@@ -33,6 +33,8 @@ def test_a_mutant_is_answered_or_refused(mutant, count, expected):
         ),
         ("x ~ uniform(0, 1e-5000)\nk ~ binomial(8, x)\nmode(x | k = 5)", "limit"),
         ("x ~ {a: 0.7, b: 1e999}", "model"),
+        ("z ~ density(1 + (z = w), 0..1)", "name"),
+        ("x ~ density((x - 1)^10^5000 - 0.0001, 0..3)\nP(x > 2)", "model"),
         ("P(A) = 0.2\nx in {1, 2}\nP(x = 1) = 0.5\nP(x + P(A))", "answer"),
         ("x ~ lognormal(3.5, 44)\nmode(x)", "answer"),
         ("m ~ normal(0, 1)\ny ~ normal(m, 1)\nE(m | y = inf)", "impossible"),
@@ -42,3 +44,8 @@ def test_a_mutant_is_answered_or_refused(mutant, count, expected):
 )
 def test_what_longer_runs_have_found(text, outcome):
     assert outcome_of(Mutant({"p.bayes": text.encode()}, ["solve", "p.bayes"])) == outcome
+
+
+def test_a_cell_with_more_digits_than_python_prints():
+    files = {"t.csv": b"id,a\n1e-5000,yes\n2,no\n", "p.bayes": b'cases "t.csv"\nP(a)'}
+    assert outcome_of(Mutant(files, ["solve", "p.bayes"])) == "answer"

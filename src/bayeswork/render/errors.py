@@ -24,15 +24,15 @@ def write(error: BayesworkError, terminal: Terminal) -> str:
         [terminal.styled(line, "error") for line in _wrapped(f"Error: {error.cause}", terminal)]
     ]
     if error.place:
-        parts.append([*_where(error.place, terminal), *_quoted(error.place, terminal)])
+        parts.append([_where(error.place, terminal), *_quoted(error.place, terminal)])
     if error.mend:
         parts.append(_wrapped(f"Hint: {error.mend}", terminal))
     return "\n\n".join("\n".join(part) for part in parts) + "\n"
 
 
-def _where(place: Place, terminal: Terminal) -> list[str]:
-    where = ", ".join(filter(None, (place.origin, f"line {place.line}")))
-    return [_MARGIN + line for line in terminal.lines((where,), COLUMNS - len(_MARGIN))]
+def _where(place: Place, terminal: Terminal) -> str:
+    """Never wrapped, so that a long path can be clicked or copied."""
+    return _MARGIN + terminal.safe(", ".join(filter(None, (place.origin, f"line {place.line}"))))
 
 
 def _wrapped(text: str, terminal: Terminal) -> list[str]:

@@ -85,8 +85,11 @@ def _expanded(term: Term, inner: list[Powers], x: Unknown) -> Powers | None:
         is_whole = isinstance(exponent, int)
         if len(base) == 1 and (is_whole or 0 in base or is_nonnegative(x)):
             result = _times(result, {k * exponent: power(c, exponent) for k, c in base.items()})
-        elif is_whole and 0 < exponent < _MOST_PRODUCTS / max(len(base), 1) / (
-            len(result) + magnitude(exponent)
+        elif (
+            is_whole
+            and 0
+            < exponent * max(len(base), 1) * (len(result) + magnitude(exponent))
+            < _MOST_PRODUCTS
         ):
             for _ in range(int(exponent)):
                 result = _times(result, base)

@@ -163,7 +163,9 @@ def against(checker: "Checker", node: Node, subject: Expr) -> Expr:
 
 
 def _is_column(checker: "Checker", subject: Expr) -> bool:
-    return isinstance(subject, Ref) and checker.scope.variables[subject.name].law == FromBase()
+    # A density's own variable is not in scope yet.
+    variable = checker.scope.variables.get(subject.name) if isinstance(subject, Ref) else None
+    return variable is not None and variable.law == FromBase()
 
 
 def _has_no_labels(checker: "Checker", node: Node, subject: Expr) -> BayesworkError:

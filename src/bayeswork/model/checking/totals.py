@@ -67,7 +67,7 @@ def refuse_margins(
     """Refuse rows called totals that, in whatever order, weigh as much as all the others."""
     whole = sum(rows.values())
     for at, name in enumerate(names):
-        for word in {str(row[at]): None for row in rows}:
+        for word in {label: None for row in rows if isinstance(label := row[at], str)}:
             # pandas calls the margins of a cross-table "All".
             is_named = TOTAL.fullmatch(word) or (word.lower() == "all" and len(names) > 1)
             if is_named and 2 * sum(n for row, n in rows.items() if row[at] == word) == whole:

@@ -1,5 +1,7 @@
 """Each line of a derivation must be true as it stands, and where none can be there is none."""
 
+import math
+
 import pytest
 
 import bayeswork as bw
@@ -87,3 +89,20 @@ def test_each_mean_is_derived_once():
 )
 def test_answer_is_in_its_plainest_form(problem, answer):
     assert f"Answer: {answer}" in work(problem)
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer"),
+    [
+        ("c[i in 1..5] ~ normal(i, 1); P(sum(c) > 15)", 1 / 2),
+        ("x[3] ~ density(2 * x, 0..1); n ~ choice(1, 2); Var(x[n])", 1 / 18),
+        ("x[3] ~ density(x, 0..1); E(x[2])", 2 / 3),
+        ("x[2] ~ uniform(0, 2); n ~ choice(1, 2); P(x[n] = 1 | x[2] = 1)", 1 / 2),
+        ("x ~ normal(0, 1); E(exp(x) | x^2 = 1)", math.cosh(1)),
+    ],
+)
+def test_unlike_repeats_random_indices_and_lone_points_have_a_report(tmp_path, problem, answer):
+    model = bw.parse(problem.replace("; ", "\n"))
+    model.report(tmp_path / "report.html")
+    assert float(model.answers()[0].value) == pytest.approx(answer)
+    assert "Answer" in (tmp_path / "report.html").read_text("utf-8")

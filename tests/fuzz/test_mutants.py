@@ -33,6 +33,7 @@ def test_a_mutant_is_answered_or_refused(mutant, count, expected):
         ),
         ("x ~ uniform(0, 1e-5000)\nk ~ binomial(8, x)\nmode(x | k = 5)", "limit"),
         ("x ~ {a: 0.7, b: 1e999}", "model"),
+        ("x ~ density(1 / 2^floor(x), 10^5000..inf)\nP(x > 1)", "unsupported"),
         ("z ~ density(1 + (z = w), 0..1)", "name"),
         ("x ~ density((x - 1)^10^5000 - 0.0001, 0..3)\nP(x > 2)", "model"),
         ("P(A) = 0.2\nx in {1, 2}\nP(x = 1) = 0.5\nP(x + P(A))", "answer"),

@@ -244,7 +244,7 @@ class Reader:
 def _staircase(term: Term, expr: Apply) -> Term:
     """The floor of a term, as the number of steps that it has passed."""
     low, high = span(term)
-    if not high - low <= limits.STAIRS:
+    if not high <= low + limits.STAIRS < math.inf:
         raise FloorError(expr)
     stairs = range(math.floor(low) + 1, math.ceil(high) + 1)
     return added(fn.at_least(term, as_term(stair)) for stair in stairs) + math.floor(low)

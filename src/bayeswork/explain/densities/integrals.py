@@ -20,7 +20,16 @@ from bayeswork.explain.steps import Step
 from bayeswork.explain.symbols import joined
 from bayeswork.explain.terms import ONE, ZERO, minus, plus, replaced
 from bayeswork.model.errors import BayesworkError
-from bayeswork.model.expressions import Apply, Evidence, Expr, Index, Literal, Ref, number
+from bayeswork.model.expressions import (
+    Apply,
+    Evidence,
+    Expr,
+    Index,
+    Literal,
+    Ref,
+    is_constant,
+    number,
+)
 from bayeswork.model.laws import Density, parents_of
 from bayeswork.model.numbers import Number, Real, ratio
 
@@ -134,9 +143,11 @@ def _normalise(sheet: Sheet, x: Ref, density: Sequence[Piece]) -> None:
     if not isinstance(law, Density) or parents_of(law) != (x.name,) or len(law.names) > 1:
         return
     point = Literal(inside(first.low, first.high))
+    stated = replaced(law.formula, Ref(x.name, x.kind), point)
+    if not is_constant(stated):
+        return
     with suppress(BayesworkError, ZeroDivisionError, NoPiecesError):
-        stated = number(replaced(law.formula, Ref(x.name, x.kind), point))
-        area = ratio(stated, number(first.at(point)))
+        area = ratio(number(stated), number(first.at(point)))
         if area != 1 and not isinstance(area, Real):
             pieces = [piece.scaled(area) for piece in density]
             numbers = _between_ends(pieces)

@@ -139,6 +139,13 @@ def named_law(sheet: Sheet, subject: Expr, evidence: Evidence) -> Law | None:
     """The distribution of a continuous subject by name, if it has one."""
     if isinstance(own := densities.own_law(sheet.solver, subject, evidence), Family):
         return own
+    if (
+        isinstance(subject, Ref)
+        and subject.index
+        and any(isinstance(part, Index) for part in walk(subject.index))
+    ):
+        # The repeats in an aggregate have no one law, unless it is their own.
+        return None
     with suppress(BayesworkError):
         if densities.is_continuous(sheet.solver, subject, evidence):
             return densities.law_of(sheet.solver, subject, evidence)

@@ -15,7 +15,6 @@ from bayeswork.explain.diagrams.subjects import (
 from bayeswork.explain.diagrams.tree import fits_in
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.expressions import (
-    Ref,
     kind_of,
     names_in,
 )
@@ -63,7 +62,8 @@ def fitting_diagram(reader: Reader, ask: Ask) -> Diagram | None:
 def _cheap_diagram(reader: Reader, topic: Topic) -> Diagram | None:
     """A figure that costs about as much as its answer did."""
     subjects = (compared(topic.event),) if topic.event else topic.subjects
-    is_root = all(isinstance(s, Ref) and not reader.structure.parents(s) for s in subjects)
+    draws = reader.structure.draws_in(*subjects)
+    is_root = draws == subjects and not any(map(reader.structure.parents, draws))
     if is_root or not isinstance(topic.ask, AskNumber | AskCheck | AskIndependent):
         return FIGURES["bars"](reader, topic)
     return bars.distribution(reader, topic, (topic.event,)) if topic.event else None

@@ -75,6 +75,9 @@ def _posterior(
 ) -> Diagram:
     solver, evidence = reader.solver, topic.evidence
     posterior = densities.marginal(solver, subject, evidence)
+    if posterior.point_mass == 1:
+        cause = f"{wording(subject)} takes only separate values here, so it has no density to draw"
+        raise BayesworkError("unsupported", cause, mend="draw an event, as in bars(x > 0)")
     marginals = [*_prior(reader, subject), posterior] if evidence else [posterior]
     shaded, meaning, conclusion = _shading(reader, topic, ends)
     x = sketches.places(marginals, [end for piece in shaded for end in piece], is_last_main=True)

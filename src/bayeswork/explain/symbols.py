@@ -80,6 +80,12 @@ def value_math(value: Value) -> Math:
     return Numeral(value, "" if isinstance(value, Real) else value_text(value))
 
 
+def free_letter(problem: Problem, letters: str = "xyztuvw", otherwise: str = "unknown") -> str:
+    """The first of some letters that the problem does not use as a name."""
+    taken = {*problem.variables, *problem.constants}
+    return next((letter for letter in letters if letter not in taken), otherwise)
+
+
 def joined(operator: str, parts: Sequence[Math], most: int | None = None) -> Math:
     """The parts with an operator between them, and dots for the middle of more than `most`."""
     is_long = most is not None and len(parts) > most

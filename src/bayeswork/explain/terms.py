@@ -20,8 +20,10 @@ from bayeswork.model.expressions import (
     equals,
     negation,
     rewrite,
+    walk,
 )
 from bayeswork.model.numbers import Number, Real
+from bayeswork.model.operations import OPPOSITE
 from bayeswork.model.values import Value, value_text
 
 ZERO, ONE, TWO = Literal(0), Literal(1), Literal(2)
@@ -29,7 +31,6 @@ ZERO, ONE, TWO = Literal(0), Literal(1), Literal(2)
 MOST_TERMS, MOST_SPELT = 13, 4
 
 # What a comparison becomes when it is denied, and when its sides change places.
-OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -105,6 +106,10 @@ def literal(value: Value) -> Literal:
 def spelt(value: Number) -> Literal:
     """A number in a line of working: as `literal`, but an inexact one is left to be rounded."""
     return Literal(value) if isinstance(value, Real) else literal(value)
+
+
+def counts_in(*exprs: Expr) -> tuple[Aggregate, ...]:
+    return tuple(dict.fromkeys(part for part in walk(*exprs) if isinstance(part, Aggregate)))
 
 
 def bits_in(number: Number) -> int:

@@ -130,6 +130,8 @@ class Reader:
     def _either(self, node: Node, start: int, signs: list[Node]) -> Node:
         """A run of `or`. Beside it, `xor` and a lone `but` have no agreed place in the order."""
         has_xor = any(sign.is_word("xor", "XOR") for sign in signs)
+        if not (has_xor or self._buts):
+            return node
         outer = (token for _, token in outermost(self.tokens[start : self.at]))
         buts = sum(word in self._buts for word in outer)
         if (has_xor and signs[1:]) or 0 < buts <= len(signs):

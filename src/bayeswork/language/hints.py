@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from bayeswork.model.checking.densities import unscaled
 from bayeswork.model.checking.repeats import replaced
 from bayeswork.model.errors import BayesworkError, nearest
-from bayeswork.model.operations import COMPARISONS
+from bayeswork.model.operations import COMPARISONS, OPPOSITE
 from bayeswork.model.spelling import write
 from bayeswork.model.syntax import COMMANDS, RESERVED, Node, refuse_comma_number
 
@@ -55,7 +55,7 @@ def _between(found: re.Match[str]) -> str:
 def _ordered(found: re.Match[str]) -> str:
     subject, denied, words, bound = found.groups()
     sign = next(sign for phrase, sign in _ORDERS.items() if re.fullmatch(phrase, words))
-    return f"write {subject} {_OPPOSITES[sign] if denied else sign} {bound}"
+    return f"write {subject} {OPPOSITE[sign] if denied else sign} {bound}"
 
 
 def _exactly_one(found: re.Match[str]) -> str:
@@ -96,7 +96,6 @@ _ORDERS = {
 }
 _ORDERS |= {"at most": "<=", "(?:less|fewer) than or equal to": "<=", "(?:less|fewer) than": "<"}
 _NUMBER = r"-?\d+(?:\.\d+|/[1-9]\d*)?"
-_OPPOSITES = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"{_IS}between {_TERM} and {_TERM}": _between,
     rf"{_IS}({'|'.join(_ORDERS)}) {_TERM}": _ordered,

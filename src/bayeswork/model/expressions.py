@@ -223,6 +223,16 @@ def names_in(*exprs: Expr) -> tuple[str, ...]:
     return tuple(dict.fromkeys(part.name for part in walk(*exprs) if isinstance(part, Ref)))
 
 
+def refs_in(*exprs: Expr) -> tuple[Ref, ...]:
+    """The variables and repeats that these expressions use, in order of first use."""
+    return tuple(dict.fromkeys(part for part in walk(*exprs) if isinstance(part, Ref)))
+
+
+def has_index(*exprs: Expr) -> bool:
+    """Whether these use the index of a repeat or of an aggregate."""
+    return any(isinstance(part, Index) for part in walk(*exprs))
+
+
 def measures_in(*exprs: Expr) -> tuple[Measure, ...]:
     """The measures in these expressions, in order of first use."""
     return tuple(dict.fromkeys(part for part in walk(*exprs) if isinstance(part, Measure)))

@@ -177,6 +177,11 @@ def is_finite(number: Number) -> bool:
     return not isinstance(number, Real) or number.value.is_finite()
 
 
+def bit_length(number: Exact) -> int:
+    """That of the longer of its numerator and denominator."""
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
 def digits_in(number: Number) -> int:
     """About how many digits it takes to write the number's numerator or denominator in full.
 
@@ -185,8 +190,7 @@ def digits_in(number: Number) -> int:
     """
     if isinstance(number, Real):
         return abs(number.value.adjusted())
-    bits = max(number.numerator.bit_length(), number.denominator.bit_length())
-    return int(bits * math.log10(2))
+    return int(bit_length(number) * math.log10(2))
 
 
 def magnitude(number: _N) -> _N:

@@ -14,6 +14,7 @@ from bayeswork.model.numbers import (
     ROUGH,
     Number,
     Real,
+    bit_length,
     inexact,
     is_finite,
     ratio,
@@ -74,16 +75,12 @@ def _too_large() -> BayesworkError:
     )
 
 
-def _bits(number: int | Fraction) -> int:
-    return max(number.numerator.bit_length(), number.denominator.bit_length())
-
-
 def _bounded(number: Number) -> Number:
     if isinstance(number, Real):
         if number.value.is_finite() and number.value.adjusted() > limits.NUMBER_DIGITS:
             raise _too_large()
         return number
-    return _bounded(inexact(number)) if _bits(number) > _MOST_BITS else simplest(number)
+    return _bounded(inexact(number)) if bit_length(number) > _MOST_BITS else simplest(number)
 
 
 def whole(number: Number) -> int | None:
@@ -126,7 +123,7 @@ def power(base: Number, exponent: Number) -> Number:
 
 
 def _whole_power(base: Number, exponent: int) -> Number:
-    if isinstance(base, Real) or (_bits(base) - 1) * abs(exponent) > EXACT_BITS:
+    if isinstance(base, Real) or (bit_length(base) - 1) * abs(exponent) > EXACT_BITS:
         if base and log(max(base, -base)) * exponent > limits.NUMBER_DIGITS * 3:
             raise _too_large()
         rounded = inexact(base) ** exponent
@@ -250,7 +247,8 @@ OPERATIONS = {
     "not": Operation(operator.not_),
     "if": Operation(lambda condition, then, otherwise: then if condition else otherwise),
 }
-COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+COMPARISONS = frozenset(OPPOSITE)
 CONNECTIVES = frozenset({"and", "or", "not"})
 TRUTH_VALUED = COMPARISONS | CONNECTIVES | {"in", "between", "blank"}
 # These take any number of operands, and can be worked out two at a time.

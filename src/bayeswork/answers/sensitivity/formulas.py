@@ -10,7 +10,7 @@ from bayeswork.answers.sensitivity.results import Formula
 from bayeswork.engine.polynomials import Curve, Polynomial, divided, plus, times
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.expressions import Apply, Expr, Literal, number
-from bayeswork.model.numbers import Exact, Number, Real, is_finite
+from bayeswork.model.numbers import Exact, Number, Real, bit_length, is_finite
 
 ValueAt: TypeAlias = Callable[[Exact], Number | Bounds | None]
 
@@ -47,9 +47,7 @@ def fitted(value_at: ValueAt, span: Range, places: Iterable[Exact]) -> Curve | N
 
 
 def _bits(value: Number | Bounds | None) -> int:
-    if not isinstance(value, int | Fraction):
-        return 0
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+    return bit_length(value) if isinstance(value, int | Fraction) else 0
 
 
 def _through(points: Iterable[tuple[Exact, Number | Bounds | None]]) -> Curve | None:

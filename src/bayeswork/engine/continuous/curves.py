@@ -62,8 +62,8 @@ class Curve:
 
     def __init__(self, density: Term, x: Unknown, roughly: bool = False) -> None:
         self.term, self.x, self._roughly = density, x, roughly
-        self._integral = Integral((density,), x)
-        rounds = Quadrature(self._integral, roughly).traced()
+        integral = Integral((density,), x)
+        rounds = Quadrature(integral, roughly).traced()
         if not rounds:
             raise _beyond_floats()
 
@@ -92,7 +92,8 @@ class Curve:
         if abs(self.log_area) > _MISSED + 10 * self.error:
             self.error = max(abs(self.log_area), _WORST_ERROR)
         self._panels, self._segments = panels[order], Segments(order, low[order], high[order])
-        plan = replace(layout(self._integral, 1), spikes=(), bells=())
+        self.plan = layout(integral, 1)
+        plan = replace(self.plan, spikes=(), bells=())
         with np.errstate(all="ignore"):
             smooth = segments_of(x, plan, Quadrature(density, roughly).scope({}))
         self._stretches = np.searchsorted(smooth.low, self._segments.low, side="right")
@@ -166,7 +167,7 @@ class Curve:
         """The density's logarithm from the last node of a stretch to far nearer its end."""
         panel, way = node // ORDER, -1 if node == self.stretch_of(node)[0] else 1
         start = (self._panels.start if way < 0 else self._panels.stop)[panel]
-        t, plan = np.linspace([start], [way * FARTHEST], 2 * ORDER).T, layout(self._integral, 1)
+        t, plan = np.linspace([start], [way * FARTHEST], 2 * ORDER).T, self.plan
         with np.errstate(all="ignore"):
             outer = Quadrature(self.term, roughly=True).scope({})
             points = self._segments[panel : panel + 1].points(t)
@@ -178,7 +179,7 @@ class Curve:
         """The end of a stretch, exactly, from its first or last node."""
         is_first = node == self.stretch_of(node)[0]
         end = (self._segments.low if is_first else self._segments.high)[node // ORDER]
-        ends = [as_term(self.x.low), as_term(self.x.high), *layout(self._integral, 1).cuts]
+        ends = [as_term(self.x.low), as_term(self.x.high), *self.plan.cuts]
         for cut in ends:
             with suppress(BayesworkError):
                 exact = number_of(cut)

@@ -8,12 +8,11 @@ from numpy.polynomial import Chebyshev, chebyshev
 
 from bayeswork.engine.continuous.constants import NotElementaryError, rounded, value
 from bayeswork.engine.continuous.curves import Curve, first_past, simple_numbers
-from bayeswork.engine.continuous.edges import layout
 from bayeswork.engine.continuous.functions import above, at, log
 from bayeswork.engine.continuous.scaled import EPSILON
 from bayeswork.engine.continuous.solving import roots, slope
 from bayeswork.engine.continuous.special import Array
-from bayeswork.engine.continuous.terms import ONE, ZERO, Integral, Term, as_term
+from bayeswork.engine.continuous.terms import ONE, ZERO, Term, as_term
 from bayeswork.model.errors import BayesworkError
 from bayeswork.model.numbers import Number, Real, decimal_text, to_float
 
@@ -57,13 +56,13 @@ def mode(curve: Curve, name: str) -> Number:
 
 def _rate(curve: Curve) -> Term | None:
     """The slope of the density's logarithm, if it has a formula."""
-    return slope(log(layout(Integral((curve.term,), curve.x), 1).body), curve.x)
+    return slope(log(curve.plan.body), curve.x)
 
 
 def _only_summit(curve: Curve) -> Number | None:
     """By a formula, where a smooth density rises to one peak and falls from it."""
     x, last, rate = curve.x, len(curve.nodes) - 1, _rate(curve)
-    plan = layout(Integral((curve.term,), x), 1)
+    plan = curve.plan
     if rate is None or plan.unsolved or (bend := slope(rate, x)) is None:
         return None
     with suppress(NotElementaryError, BayesworkError):

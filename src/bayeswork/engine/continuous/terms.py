@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, TypeAlias
 from weakref import WeakValueDictionary
 
-from bayeswork.model.numbers import INFINITY, Exact, Number, Real, magnitude, simplest
+from bayeswork.model.numbers import INFINITY, Exact, Number, Real, bit_length, magnitude, simplest
 from bayeswork.model.operations import EXACT_BITS
 
 # An end of a range. It is a float only where it is infinite.
@@ -293,7 +293,7 @@ def product(parts: Iterable[tuple[Term, Exact]]) -> Term:
 
 def is_workable(base: Exact, exponent: Exact) -> bool:
     """Whether a power is short enough to write out as a fraction."""
-    bits = max(base.numerator.bit_length(), base.denominator.bit_length()) - 1
+    bits = bit_length(base) - 1
     return exponent in (1, -1) or bits * magnitude(exponent) <= EXACT_BITS
 
 

@@ -248,7 +248,7 @@ class Plate:
             if len(inside) > 1:
                 results = [graph.call(partial(_tally_at, j), tallies) for j in range(len(inside))]
         for wanted, start, result in zip(inside, starts, results, strict=True):
-            add = TALLIES["sum" if wanted.name == "count" else wanted.name].add
+            add = TALLIES[wanted.name].add
             whole = result if wanted.name == "distinct" else graph.call(add, start, result)
             graph.define(wanted.slot, "derive", whole)
 

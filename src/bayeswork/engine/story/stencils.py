@@ -16,6 +16,7 @@ from bayeswork.model.expressions import (
     Index,
     Ref,
     evaluate,
+    has_index,
     names_in,
     parts,
     position,
@@ -123,5 +124,5 @@ def _probes(exprs: list[Expr]) -> Iterator[Expr]:
     for expr in exprs:
         if names_in(expr):
             yield from () if isinstance(expr, Ref) else _probes(list(parts(expr)))
-        elif any(isinstance(part, Index) for part in walk(expr)):
+        elif has_index(expr):
             yield expr

@@ -8,7 +8,7 @@ from bayeswork.engine.polynomials import Polynomial, divided
 from bayeswork.explain.bounding.sides import summed
 from bayeswork.explain.notation import Infix, Math, Name, Numeral, Over, Power
 from bayeswork.explain.steps import Step
-from bayeswork.explain.symbols import to_math
+from bayeswork.explain.symbols import free_letter, to_math
 from bayeswork.model.expressions import Expr, Measure
 from bayeswork.model.numbers import Number
 from bayeswork.model.problem import Problem
@@ -42,9 +42,8 @@ def from_root(problem: Problem, root: Root, expr: Expr, value: Number) -> list[S
 
 
 def _letter(problem: Problem, root: Root) -> Name:
-    taken = {*problem.variables, *problem.constants}
     named = (name for name, meaning in problem.constants.items() if meaning == root.unknown)
-    return Name(next(chain(named, (free for free in "xyztuvw" if free not in taken)), "unknown"))
+    return Name(next(named, free_letter(problem)))
 
 
 def _written(polynomial: Polynomial, x: Math) -> Math:

@@ -45,13 +45,12 @@ from bayeswork.model.expressions import (
     Expr,
     Literal,
     Measure,
-    Ref,
     conjunction,
     conjuncts,
     evaluate,
     is_constant,
     number,
-    walk,
+    refs_in,
 )
 from bayeswork.model.families.formulas import formula
 from bayeswork.model.laws import Family, Law
@@ -241,7 +240,7 @@ def _total_probability(sheet: Sheet, term: Measure) -> None:
         over_what_fits(sheet, term, event)
         return
     chance = chance_given_parents(sheet, event)
-    parents = list(dict.fromkeys(p for p in walk(chance) if isinstance(p, Ref))) if chance else []
+    parents = refs_in(chance) if chance else ()
     unknowns = [sheet.problem.variables[parent.name] for parent in parents]
     is_fresh = not remark and not Data(sheet, evidence).bears_on(event, unknowns)
     if chance and len(parents) == 1 and is_fresh:

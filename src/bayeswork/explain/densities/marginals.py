@@ -16,16 +16,16 @@ from bayeswork.explain.densities.posteriors import (
     joint_math,
     name_posterior,
     named_law,
+    names_math,
     over_all,
     times,
 )
 from bayeswork.explain.densities.repeats import defined, like_draws, size_of
-from bayeswork.explain.notation import Call, Fenced, Infix, Math, Name, Over
+from bayeswork.explain.notation import Call, Fenced, Infix, Math, Over
 from bayeswork.explain.proofs.rules import Remark
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.spelling import spelt_out
 from bayeswork.explain.steps import Step
-from bayeswork.explain.symbols import joined
 from bayeswork.model.expressions import (
     NO_EVIDENCE,
     Aggregate,
@@ -35,8 +35,10 @@ from bayeswork.model.expressions import (
     Index,
     Literal,
     Ref,
+    has_index,
     is_constant,
     number,
+    refs_in,
     rewrite,
     walk,
     with_index,
@@ -51,7 +53,6 @@ from bayeswork.model.laws import (
     is_derived,
 )
 from bayeswork.model.numbers import Number
-from bayeswork.model.problem import Variable
 
 _WORDS = {"E": "mean", "Var": "variance", "SD": "standard deviation", "mode": "mode"}
 
@@ -93,16 +94,9 @@ def by_formula(sheet: Sheet, name: str, subject: Expr, evidence: Evidence, value
     return True
 
 
-def _names(variables: list[Variable]) -> Math:
-    return joined(",", [Name(variable.name) for variable in variables])
-
-
 def _integrate_out(sheet: Sheet, subject: Ref, evidence: Evidence) -> None:
-    x, data, variable = (
-        sheet.math(subject),
-        Data(sheet, evidence),
-        sheet.problem.variables[subject.name],
-    )
+    x, data = sheet.math(subject), Data(sheet, evidence)
+    variable = sheet.problem.variables[subject.name]
     is_unknown = variable in data.unknowns
     causes = data.unknowns if is_unknown else causes_of(sheet, [subject], evidence)
     others, left = [cause for cause in causes if cause != variable], density_math(x, evidence)
@@ -112,7 +106,7 @@ def _integrate_out(sheet: Sheet, subject: Ref, evidence: Evidence) -> None:
         title = ("A conditional density is the joint density over that of the data",)
         sheet.add(Step("marginal", title, left, Over(Call("f", (x, DATA)), Call("f", (DATA,)))))
     elif others:
-        names = _names(others)
+        names = names_math(others)
         body = density_math(Infix(",", (x, names)), evidence)
         if not is_unknown and not isinstance(variable.law, Density):
             known = [DATA] * data.bears_on(subject, others)
@@ -126,7 +120,7 @@ def _add_normals(sheet: Sheet, subject: Expr) -> bool:
     law, variables = named_law(sheet, subject, NO_EVIDENCE), sheet.problem.variables
     if isinstance(subject, Ref) and isinstance(derived := variables[subject.name].law, Certain):
         subject = derived.value
-    refs = list(dict.fromkeys(part for part in walk(subject) if isinstance(part, Ref)))
+    refs = refs_in(subject)
     laws = [named_law(sheet, ref, NO_EVIDENCE) if is_root(sheet, ref) else None for ref in refs]
     bells = [each for each in (law, *laws) if isinstance(each, Family) and each.name == "normal"]
     if len(bells) <= len(refs):
@@ -217,7 +211,9 @@ def averaged(
     if outer and read.difference(each.name for each in outer):
         known = [DATA] * data.bears_on(subject, outer)
         chance = chance_given_parents(sheet, subject) if name == "P" and not known else None
-        body = sheet.math(chance) if chance else Call(name, (given(body, _names(outer), *known),))
+        body = (
+            sheet.math(chance) if chance else Call(name, (given(body, names_math(outer), *known),))
+        )
     elif name == "P":
         body, remark = Fenced(body, "[]"), (BRACKETS,)
     over = outer or [each for each in reached(sheet.problem, subject) if each.name in read]
@@ -238,7 +234,7 @@ def chance_given_parents(sheet: Sheet, event: Expr) -> Expr | None:
         case _:
             return None
     law = sheet.problem.variables[name].law
-    if is_continuous(law) or any(isinstance(part, Index) for part in walk(*expressions_in(law))):
+    if is_continuous(law) or has_index(*expressions_in(law)):
         return None
     if isinstance(law, Listed) and law.style == "shares":
         shares = dict(law.entries)

@@ -31,7 +31,16 @@ from bayeswork.explain.notation import Big, Call, Infix, Math, Numeral, Power
 from bayeswork.explain.proofs.search import CITED
 from bayeswork.explain.sheet import Sheet
 from bayeswork.explain.terms import minus, raised
-from bayeswork.model.expressions import Aggregate, Apply, Expr, Literal, Measure, Ref, number, walk
+from bayeswork.model.expressions import (
+    Aggregate,
+    Apply,
+    Expr,
+    Literal,
+    Measure,
+    Ref,
+    number,
+    refs_in,
+)
 from bayeswork.model.families.formulas import filled, formula
 from bayeswork.model.laws import Density
 from bayeswork.model.numbers import Number
@@ -97,8 +106,8 @@ def _of_repeats(sheet: Sheet, term: Measure, subject: Expr) -> bool:
 
 def _moment_by_hand(sheet: Sheet, term: Measure, subject: Expr, value: Number) -> bool:
     """Write a mean by its antiderivative, or a variance by two, and say whether that can be."""
-    refs = {part for part in walk(subject) if isinstance(part, Ref)}
-    base, evidence = refs.pop() if len(refs) == 1 else subject, term.evidence
+    refs = refs_in(subject)
+    base, evidence = refs[0] if len(refs) == 1 else subject, term.evidence
     weights = [subject] if term.name == "E" else [subject, raised(subject, 2)]
     integrals = [found for w in weights if (found := by_hand(sheet, base, evidence, w))]
     if len(integrals) < len(weights):

@@ -29,7 +29,9 @@ from bayeswork.model.expressions import (
     Index,
     Literal,
     Ref,
+    has_index,
     is_constant,
+    refs_in,
     walk,
 )
 from bayeswork.model.laws import (
@@ -64,11 +66,14 @@ def density_math(subject: Math, evidence: Evidence) -> Math:
     return Call("f", (given(subject, *[DATA] * bool(evidence)),))
 
 
+def names_math(variables: Sequence[Variable]) -> Math:
+    return joined(",", [Name(variable.name) for variable in variables])
+
+
 def joint_math(unknowns: Sequence[Variable], evidence: Evidence) -> Call:
     """The density of some variables, or their probability if all are discrete."""
     letter = "f" if any(is_continuous(unknown.law) for unknown in unknowns) else "P"
-    names = joined(",", [Name(unknown.name) for unknown in unknowns])
-    return Call(letter, (given(names, *[DATA] * bool(evidence)),))
+    return Call(letter, (given(names_math(unknowns), *[DATA] * bool(evidence)),))
 
 
 def asked(sheet: Sheet, name: str, subjects: Sequence[Expr], evidence: Evidence) -> Math:
@@ -139,11 +144,7 @@ def named_law(sheet: Sheet, subject: Expr, evidence: Evidence) -> Law | None:
     """The distribution of a continuous subject by name, if it has one."""
     if isinstance(own := densities.own_law(sheet.solver, subject, evidence), Family):
         return own
-    if (
-        isinstance(subject, Ref)
-        and subject.index
-        and any(isinstance(part, Index) for part in walk(subject.index))
-    ):
+    if isinstance(subject, Ref) and has_index(subject):
         # The repeats in an aggregate have no one law, unless it is their own.
         return None
     with suppress(BayesworkError):
@@ -163,7 +164,7 @@ def posterior_work(sheet: Sheet, subjects: Sequence[Expr], evidence: Evidence) -
         posterior.write()
     elif posterior.unknowns:
         sheet.say(CITED.name, "The posterior given these data was found above.")
-    asked = [part for part in walk(*subjects) if isinstance(part, Ref) and part.index]
+    asked = [ref for ref in refs_in(*subjects) if ref.index]
     single = [Ref(v.name, v.kind) for v in posterior.unknowns if v.repeat is None]
     names = {unknown.name for unknown in posterior.unknowns}
     for ref in list(dict.fromkeys([*single, *asked]))[:_MOST_NAMED]:
@@ -231,7 +232,7 @@ class _Posterior:
                 title = ("An exact reading has probability 0, and so weighs by its density",)
                 sheet.calculate("density", title, Call("f", (DATA,)), None, Literal(known.value))
             return
-        names = joined(",", [Name(unknown.name) for unknown in unknowns])
+        names = names_math(unknowns)
         letter = "f" if known.densities else "P"
         prior, posterior = joint_math(unknowns, NO_EVIDENCE), joint_math(unknowns, self.evidence)
         likelihood, total = Call(letter, (given(DATA, names),)), Call(letter, (DATA,))

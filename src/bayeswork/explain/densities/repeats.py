@@ -11,10 +11,11 @@ from bayeswork.model.expressions import (
     Index,
     Literal,
     Ref,
+    has_index,
     is_constant,
     number,
+    refs_in,
     rewrite,
-    walk,
     with_index,
 )
 from bayeswork.model.families.formulas import filled
@@ -36,14 +37,14 @@ def defined(sheet: Sheet, expr: Expr) -> Expr:
 
 def like_draws(sheet: Sheet, gathered: Aggregate) -> Family | None:
     """The one named law of the repeats in an aggregate, if it reads just one at each turn."""
-    refs = {part for part in walk(gathered.body) if isinstance(part, Ref)}
-    if len(refs) != 1 or (ref := refs.pop()).index != Index(gathered.index):
+    refs = refs_in(gathered.body)
+    if len(refs) != 1 or (ref := refs[0]).index != Index(gathered.index):
         return None
     law = sheet.problem.variables[ref.name].law
     body = rewrite(gathered.body, lambda part: Literal(0) if part == ref else None)
     if not isinstance(law, Family) or not is_constant(body):
         return None
-    return None if any(isinstance(part, Index) for part in walk(*law.arguments)) else law
+    return None if has_index(*law.arguments) else law
 
 
 def size_of(gathered: Aggregate) -> Literal | None:

@@ -25,7 +25,7 @@ from bayeswork.model.expressions import (
     Ref,
     is_constant,
     number,
-    walk,
+    refs_in,
 )
 from bayeswork.model.numbers import Number, magnitude
 
@@ -67,8 +67,8 @@ def roots_of(sheet: Sheet, reading: Expr, density: Number) -> Roots | None:
     if not isinstance(reading, Apply) or reading.operator != "=":
         return None
     subject, level = (spelt_out(defined(sheet, side)) for side in reading.operands)
-    draws = {part for part in walk(subject) if isinstance(part, Ref)}
-    if len(draws) != 1 or not is_constant(level) or (draw := draws.pop()) == subject:
+    draws = refs_in(subject)
+    if len(draws) != 1 or not is_constant(level) or (draw := draws[0]) == subject:
         return None
     gap, x = replaced(minus(subject, level), draw, Index("x")), continuous("x")
     if not is_readable(gap, "x"):

@@ -11,10 +11,9 @@ from bayeswork.model.expressions import (
     Expr,
     Literal,
     Measure,
-    Ref,
     evaluate,
     names_in,
-    walk,
+    refs_in,
 )
 from bayeswork.model.numbers import to_decimal
 from bayeswork.model.values import Value
@@ -35,8 +34,8 @@ def write_table(sheet: Sheet, table: BayesTable) -> None:
 def by_table(sheet: Sheet, term: Measure) -> Expr | None:
     """Write the table for an event about one cause of the evidence, and give its numbers."""
     (event,), evidence = term.arguments, term.evidence
-    refs = {part for part in walk(event) if isinstance(part, Ref)}
-    if len(refs) != 1 or (subject := refs.pop()).kind == "number" or subject.index:
+    refs = refs_in(event)
+    if len(refs) != 1 or (subject := refs[0]).kind == "number" or subject.index:
         return None
     causes = {cause.name for cause in causes_of(sheet, evidence.weights, evidence)}
     if subject.name not in causes or not is_root(sheet, subject):

@@ -11,7 +11,6 @@ from bayeswork.explain.diagrams.colours import GREY, PALETTE, Colours
 from bayeswork.explain.diagrams.data import Label, Quantity
 from bayeswork.explain.diagrams.numerals import numerals_of
 from bayeswork.explain.diagrams.structure import Structure, relations
-from bayeswork.explain.terms import OPPOSITE
 from bayeswork.model.bases import Cases
 from bayeswork.model.bounds import Bounds
 from bayeswork.model.errors import BayesworkError
@@ -28,6 +27,7 @@ from bayeswork.model.expressions import (
 )
 from bayeswork.model.laws import FromBase
 from bayeswork.model.numbers import Number
+from bayeswork.model.operations import OPPOSITE
 from bayeswork.model.questions import AskDistribution
 from bayeswork.model.spelling import spell
 from bayeswork.model.values import Value, value_text

@@ -9,7 +9,7 @@ from bayeswork.explain.proofs.rules import Proof, Rule, Way
 from bayeswork.explain.proofs.search import Search, Theory
 from bayeswork.explain.spelling import spelt_like, spelt_out
 from bayeswork.explain.steps import Step
-from bayeswork.explain.symbols import to_math
+from bayeswork.explain.symbols import free_letter, to_math
 from bayeswork.explain.terms import (
     chance,
     headcount,
@@ -81,8 +81,7 @@ def _solved(
     slope, constant = (spelt_like(value, plus(sides), percent=False) for value in line)
     fact = Apply("=", (equation.left, equation.right))
     expanded = with_terms(fact, lambda term: _one_step(proofs[term]))
-    taken = {*sheet.problem.variables, *sheet.problem.constants}
-    letter = next((free for free in "xyztuvw" if free not in taken), "unknown")
+    letter = free_letter(sheet.problem)
     naming, stated, in_symbols, in_numbers, collected = (
         to_math(replaced(expr, _X, Index(letter)), sheet.problem)
         for expr in (

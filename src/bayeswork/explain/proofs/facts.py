@@ -100,9 +100,8 @@ class FactSheet(World):
 
     def _tabulated(self, event: Expr) -> int:
         names, mask = names_in(event), 0
-        if math.prod(len(self.values[name]) for name in names) > _MOST_TABULATED or measures_in(
-            event
-        ):
+        size = math.prod(len(self.values[name]) for name in names)
+        if size > _MOST_TABULATED or measures_in(event):
             raise OutOfReach
         for values in product(*(self.values[name] for name in names)):
             at = dict(zip(names, values, strict=True))

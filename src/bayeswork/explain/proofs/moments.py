@@ -155,8 +155,9 @@ def _weighted_sum(term: Measure, world: World) -> Iterator[Way]:
 @MOMENTS.rule("expectation", "Expectation: each outcome's value times its probability", 16, of="E")
 def _joint_sum(term: Measure, world: World) -> Iterator[Way]:
     whole, order = term.arguments[0], list(world.problem.variables)
-    draws = [part for part in _variables_in(whole) if isinstance(part, Ref)]
-    if len(draws) != 2 or len(_variables_in(whole)) != 2:
+    variables = _variables_in(whole)
+    draws = [part for part in variables if isinstance(part, Ref)]
+    if len(draws) != 2 or len(variables) != 2:
         return
     if not all(world.cases([draw], term.evidence) for draw in draws):
         return

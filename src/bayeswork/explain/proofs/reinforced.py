@@ -9,12 +9,13 @@ from bayeswork.explain.proofs.draws import Draw, in_one_order
 from bayeswork.explain.proofs.rules import Rulebook, Way
 from bayeswork.explain.proofs.story import Story
 from bayeswork.explain.proofs.symmetry import ignores_order
-from bayeswork.explain.proofs.trials import as_test, counts_in
+from bayeswork.explain.proofs.trials import as_test
 from bayeswork.explain.proofs.world import OutOfReach
 from bayeswork.explain.terms import (
     about,
     chance,
     choose,
+    counts_in,
     events_of,
     path_to,
     plus,
@@ -79,8 +80,8 @@ def _chances(draws: Sequence[Ref], tally: Sequence[Value], story: Story) -> dict
     match draw.law:
         case Family("bernoulli", (p,)):
             return {True: number(draw.put_in(p)), False: 1 - number(draw.put_in(p))}
-        case Listed() if total := number(plus(draw.weights().values())):
-            return {value: ratio(number(w), total) for value, w in draw.weights().items()}
+        case Listed() if total := number(plus((weights := draw.weights()).values())):
+            return {value: ratio(number(w), total) for value, w in weights.items()}
     raise OutOfReach
 
 
@@ -90,10 +91,10 @@ def _moved_to_the_front(term: Measure, story: Story) -> Iterator[Way]:
     events = graph.spread(events_of(term))
     facts = tuple(in_one_order((*graph.spread(term.evidence.given), *events), story))
     given = facts[: -len(events)]
-    if any(map(counts_in, (*given, *events))):
+    if counts_in(*given, *events):
         return
     named = graph.nodes(*given, *events)
-    is_simpler = len(named) < len(draws) or any(map(counts_in, graph.spread(term.evidence.given)))
+    is_simpler = len(named) < len(draws) or counts_in(*graph.spread(term.evidence.given))
     if is_simpler and _are_exchangeable(draws, story):
         places = dict(zip(named, draws, strict=False))
 
@@ -116,7 +117,7 @@ def _any_order(term: Measure, story: Story) -> Iterator[Way]:
     is_apart = set(story.graph.nodes(count)).isdisjoint(story.graph.nodes(*term.evidence.given))
     if is_apart and ignores_order(count, len(trials), story) and _are_exchangeable(draws, story):
         size = len(trials)
-        orders = {k: successes_first(trials, k) for k in range(size + 1)}
-        terms = [times(choose(size, k), about(term, *orders[k])) for k in orders if happens(k)]
+        wanted = filter(happens, range(size + 1))
+        terms = [times(choose(size, k), about(term, *successes_first(trials, k))) for k in wanted]
         if terms:
             yield Way(plus(terms), (_WHY,))

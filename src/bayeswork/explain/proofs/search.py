@@ -18,12 +18,11 @@ from bayeswork.model.expressions import (
     Apply,
     Expr,
     Measure,
-    Ref,
     conjunction,
     evaluate,
     measures_in,
     number,
-    walk,
+    refs_in,
 )
 
 BUDGET = 18_000
@@ -107,8 +106,9 @@ class Search:
             reduced = theory.world.reduced(reduced)
             key = theory.world.key(reduced)
             if key not in self._goals:
-                rules = [rule for rule in theory.rules if not (rule.shortcut and self._is_hasty)]
-                self._goals[key] = _new_goal(reduced, key, Theory(theory.world, rules))
+                if self._is_hasty:
+                    theory = replace(theory, rules=[r for r in theory.rules if not r.shortcut])
+                self._goals[key] = _new_goal(reduced, key, theory)
             self._by_spelling[term] = reduced, self._goals[key]
         return self._by_spelling[term]
 
@@ -234,11 +234,9 @@ def _on_reducing(shown: dict[Measure, Measure]) -> Remark:
 def on_independence(term: Measure, reduced: Measure) -> Remark:
     """Why part of a term's context was dropped."""
     kept = reduced.evidence.given
-    kept_variables = {part for part in walk(*kept) if isinstance(part, Ref)}
+    kept_variables = set(refs_in(*kept))
     dropped = [
-        event
-        for event in term.evidence.given
-        if not kept_variables.issuperset(part for part in walk(event) if isinstance(part, Ref))
+        event for event in term.evidence.given if not kept_variables.issuperset(refs_in(event))
     ]
     if not dropped:
         return ()

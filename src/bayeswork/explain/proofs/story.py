@@ -10,6 +10,7 @@ from bayeswork.explain.terms import (
     MOST_TERMS,
     ZERO,
     about,
+    counts_in,
     events_of,
     literal,
     opposite,
@@ -117,7 +118,7 @@ class Story(Dependence):
         lines = [set(graph.ancestry([node], known)) for node in draws]
         shared = [node for node in parents if all(node in line for line in lines)]
         linking = [node for node in parents if sum(node in line for line in lines) > 1]
-        counts = tuple(dict.fromkeys(p for p in walk(*inputs) if isinstance(p, Aggregate)))
+        counts = counts_in(*inputs)
         if counts and set(counts) <= {counts[0], graph.counterpart(counts[0])}:
             counted = graph.nodes(counts[0])
             return [counted if len(counted) == 1 else counts[:1]]

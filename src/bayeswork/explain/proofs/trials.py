@@ -13,6 +13,7 @@ from bayeswork.explain.terms import (
     ZERO,
     chance,
     choose,
+    counts_in,
     events_of,
     literal,
     minus,
@@ -33,7 +34,6 @@ from bayeswork.model.expressions import (
     kind_of,
     names_in,
     position,
-    walk,
 )
 
 TRIALS = Rulebook[Story]()
@@ -86,10 +86,6 @@ def trials_of(count: Expr, given: Events, story: Story) -> Trials | None:
     wholes = story.independent_groups(still_open, given)
     alike = len(wholes) == len(still_open) and len({story.likeness(p, given) for p in wholes}) == 1
     return Trials(still_open, won, None) if alike else None
-
-
-def counts_in(event: Expr) -> list[Aggregate]:
-    return list(dict.fromkeys(part for part in walk(event) if isinstance(part, Aggregate)))
 
 
 def as_test(event: Expr, count: Expr, story: Story) -> Callable[[int], bool] | None:

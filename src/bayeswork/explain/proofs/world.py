@@ -8,7 +8,7 @@ from typing import TypeVar
 from bayeswork.answers.results import BayesTable, Combination, Distribution
 from bayeswork.answers.solver import Solver
 from bayeswork.explain.notation import Big, Math, Name
-from bayeswork.explain.symbols import to_math
+from bayeswork.explain.symbols import free_letter, to_math
 from bayeswork.explain.terms import MOST_TERMS
 from bayeswork.model.expressions import Evidence, Expr, Index, Measure
 
@@ -66,8 +66,7 @@ class World(ABC):
 
     def summed(self, summand: Callable[[Expr], Expr]) -> Math:
         """A sum in symbols, over a letter that the problem does not use."""
-        taken = self.problem.variables.keys() | self.problem.constants.keys()
-        letter = next((letter for letter in "kjvu" if letter not in taken), "value")
+        letter = free_letter(self.problem, "kjvu", "value")
         return Big("sum", Name(letter), to_math(summand(Index(letter)), self.problem))
 
     @abstractmethod

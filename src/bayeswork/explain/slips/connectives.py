@@ -166,7 +166,7 @@ def _one_alternative(asked: Asked) -> Attempts:
     match asked.definition:
         case Apply("=", (Ref() as one, Ref() as other)):
             for value in asked.possible(one, asked.evidence)[:1]:
-                pair = conjunction(outcome([one], [value]), outcome([other], [value]))
+                pair = outcome([one, other], [value, value])
                 message = ("you counted only one value, as in ", pair, ", but any match will do")
                 yield asked.attempt(asked.of(pair), *message)
 

@@ -20,7 +20,7 @@ from bayeswork.model.expressions import (
     names_in,
     negation,
     number,
-    walk,
+    refs_in,
 )
 from bayeswork.model.laws import (
     Family,
@@ -106,7 +106,7 @@ def _partitions(asked: Asked) -> Iterator[tuple[Ref, list[Expr]]]:
 
 def _steps_before(asked: Asked) -> Iterator[tuple[Ref, list[Expr]]]:
     """The step of a chain before the one that is asked about, with its cases."""
-    for draw in dict.fromkeys(part for part in walk(asked.subject) if isinstance(part, Ref)):
+    for draw in refs_in(asked.subject):
         variable = asked.problem.variables[draw.name]
         if variable.repeat and draw.index and variable.name in parents_of(variable.law):
             before = Literal(number(draw.index) - 1) if is_constant(draw.index) else None

@@ -26,8 +26,10 @@ def refuse_totals(file: Node, table: Table, rows: Sequence[Row]) -> None:
     """Refuse a label such as "Total" if at least half of its rows show that they are no cases."""
     grid = [cells for _, cells in rows]
     labels = set(filter(SUMMARY.fullmatch, set(chain.from_iterable(grid))))
+    if not labels:
+        return
     suspects = [at for at, cells in enumerate(grid) if not labels.isdisjoint(cells)]
-    if not 0 < len(suspects) < len(grid):
+    if len(suspects) == len(grid):
         return
     if len(suspects) > _MOST_SUSPECTS:
         grid, suspects = grid[: suspects[_MOST_SUSPECTS]], suspects[:_MOST_SUSPECTS]

@@ -39,7 +39,7 @@ def letters_in(checker: Checker, fact: Node) -> dict[str, Node]:
         node.text: node
         for node in _outside_questions(fact)
         if _LETTER.fullmatch(node.text)
-        and not (checker.knows(node.text) or node.text in scope.places or node.text in scope.owners)
+        and not checker.is_taken(node.text)
         and node.text.swapcase() not in scope.constants
     }
     for call in fact.walk() if letters else ():
